@@ -1,0 +1,3 @@
+module github.com/spukit/spukit
+
+go 1.26
