@@ -1,0 +1,203 @@
+package guestfs
+
+import (
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// MaxPath is the size of the longest path, with its NUL.
+const MaxPath = 4096
+
+// WorkingDir stands for the working folder where a descriptor is expected: AT_FDCWD.
+const WorkingDir = -100
+
+// local turns a guest's path into one relative to the root. It leaves ".." and
+// links in place: os.Root follows them, and refuses those that lead out.
+func (f *FS) local(name string) (string, Errno) {
+	switch {
+	case name == "":
+		return "", ENOENT
+	case len(name) >= MaxPath:
+		return "", ENAMETOOLONG
+	case f.root == nil:
+		if f.refused == "" {
+			f.refused = name
+		}
+		return "", EACCES
+	}
+	if !path.IsAbs(name) {
+		name = f.cwd + "/" + name
+	}
+	if name = strings.TrimLeft(name, "/"); name == "" {
+		return ".", 0
+	}
+	return name, 0
+}
+
+func (f *FS) absolute(name string) string {
+	if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(f.cwd, name)
+}
+
+// At resolves the folder descriptor and name of a call such as openat to one path.
+func (f *FS) At(dir int, name string) (string, Errno) {
+	if dir == WorkingDir || name == "" || path.IsAbs(name) {
+		return name, 0
+	}
+	open := f.lookup(dir)
+	if open == nil {
+		return "", EBADF
+	}
+	if !open.folder {
+		return "", ENOTDIR
+	}
+	return open.path + "/" + name, 0
+}
+
+// Getcwd returns the working folder.
+func (f *FS) Getcwd() string { return f.cwd }
+
+// Chdir sets the working folder.
+func (f *FS) Chdir(name string) Errno {
+	stat, errno := f.Stat(name)
+	if errno != 0 {
+		return errno
+	}
+	if stat.Mode&TypeMask != TypeFolder {
+		return ENOTDIR
+	}
+	f.cwd = f.absolute(name)
+	return 0
+}
+
+// Fchdir sets the working folder to an open one.
+func (f *FS) Fchdir(fd int) Errno {
+	name, errno := f.At(fd, ".")
+	if errno != 0 {
+		return errno
+	}
+	return f.Chdir(name)
+}
+
+// Umask sets the permissions that new files lack, and returns the previous ones.
+func (f *FS) Umask(mask uint32) uint32 {
+	previous := f.umask
+	f.umask = mask & 0o777
+	return previous
+}
+
+// onPath runs one of os.Root's operations on a guest's path.
+func (f *FS) onPath(name string, operation func(local string) error) Errno {
+	local, errno := f.local(name)
+	if errno != 0 {
+		return errno
+	}
+	return pathErrno(operation(local))
+}
+
+// Mkdir makes a folder.
+func (f *FS) Mkdir(name string, mode uint32) Errno {
+	return f.onPath(name, func(local string) error { return f.root.Mkdir(local, f.permissions(mode)) })
+}
+
+// Unlink removes anything but a folder.
+func (f *FS) Unlink(name string) Errno {
+	if stat, errno := f.Lstat(name); errno == 0 && stat.Mode&TypeMask == TypeFolder {
+		return EISDIR
+	}
+	return f.Remove(name)
+}
+
+// Rmdir removes an empty folder.
+func (f *FS) Rmdir(name string) Errno {
+	if stat, errno := f.Lstat(name); errno == 0 && stat.Mode&TypeMask != TypeFolder {
+		return ENOTDIR
+	}
+	return f.Remove(name)
+}
+
+// Remove removes a file or an empty folder.
+func (f *FS) Remove(name string) Errno {
+	errno := f.onPath(name, func(local string) error { return f.root.Remove(local) })
+	if errno == 0 {
+		delete(f.times, f.absolute(name))
+	}
+	return errno
+}
+
+// Rename moves a file or folder, replacing a file that has the new name.
+func (f *FS) Rename(from, to string) Errno {
+	source, errno := f.local(from)
+	if errno != 0 {
+		return errno
+	}
+	if errno := f.onPath(to, func(target string) error { return f.root.Rename(source, target) }); errno != 0 {
+		return errno
+	}
+	times := f.times[f.absolute(from)]
+	delete(f.times, f.absolute(from))
+	f.times[f.absolute(to)] = times
+	return 0
+}
+
+// Link makes a hard link.
+func (f *FS) Link(existing, name string) Errno {
+	source, errno := f.local(existing)
+	if errno != 0 {
+		return errno
+	}
+	return f.onPath(name, func(local string) error { return f.root.Link(source, local) })
+}
+
+// Symlink makes a symbolic link. The target must be relative and free of "..",
+// so that the link cannot lead other programs out of the folder, wherever it is moved.
+func (f *FS) Symlink(target, name string) Errno {
+	if !filepath.IsLocal(target) || slices.Contains(strings.Split(filepath.ToSlash(target), "/"), "..") {
+		return EPERM
+	}
+	return f.onPath(name, func(local string) error { return f.root.Symlink(target, local) })
+}
+
+// Readlink returns the target of a symbolic link.
+func (f *FS) Readlink(name string) (target string, errno Errno) {
+	if stat, errno := f.Lstat(name); errno == 0 && stat.Mode&TypeMask != TypeLink {
+		return "", EINVAL
+	}
+	errno = f.onPath(name, func(local string) (err error) {
+		target, err = f.root.Readlink(local)
+		return err
+	})
+	return filepath.ToSlash(target), errno
+}
+
+// Chmod sets the permission bits. Set-ID and sticky bits are dropped.
+func (f *FS) Chmod(name string, mode uint32) Errno {
+	return f.onPath(name, func(local string) error { return f.root.Chmod(local, fs.FileMode(mode&0o777)) })
+}
+
+// Fchmod is Chmod on the path by which fd was opened.
+func (f *FS) Fchmod(fd int, mode uint32) Errno {
+	open := f.lookup(fd)
+	if open == nil {
+		return EBADF
+	}
+	if open.path == "" {
+		return EPERM
+	}
+	return f.Chmod(open.path, mode)
+}
+
+// Truncate sets the size of a file.
+func (f *FS) Truncate(name string, size int64) Errno {
+	fd, errno := f.Open(name, WriteOnly, 0)
+	if errno != 0 {
+		return errno
+	}
+	defer f.Close(fd)
+	return f.Ftruncate(fd, size)
+}
