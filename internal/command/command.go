@@ -1,0 +1,173 @@
+// Package command is the plumbing that all the commands share: GNU-style arguments on top of
+// urfave/cli, messages, exit statuses and output files.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/spukit/spukit/internal/diag"
+)
+
+// A Command is a cli.App that takes its arguments as GNU's tools do.
+type Command struct {
+	cli.App
+
+	// FailureStatus is the exit status for an error that names none. Zero means 1.
+	FailureStatus int
+	// Joined names flags of more than one letter whose value may follow without a space or "=".
+	// Every one-letter flag allows that.
+	Joined []string
+	// Interruptible says that the action watches its context, which Ctrl-C then cancels.
+	// Otherwise Ctrl-C ends the process.
+	Interruptible bool
+
+	// Arguments holds, once the action runs, the flags and operands in the order they were given,
+	// up to any "--". Rest holds what follows "--". Both kinds of operand are in cli's Args too.
+	Arguments []Argument
+	Rest      []string
+}
+
+// An ExitError ends a command with a status, after printing Err if there is one.
+type ExitError struct {
+	Status int
+	Err    error
+}
+
+func (e *ExitError) Error() string {
+	if e.Err == nil {
+		return fmt.Sprintf("exit status %d", e.Status)
+	}
+	return e.Err.Error()
+}
+
+func (e *ExitError) Unwrap() error { return e.Err }
+
+// Main runs the command with the process's arguments, os.Args, and returns the exit status.
+func (c *Command) Main(args []string) int {
+	ctx := context.Background()
+	if c.Interruptible {
+		var restore context.CancelFunc
+		ctx, restore = signal.NotifyContext(ctx, os.Interrupt)
+		defer restore()
+		context.AfterFunc(ctx, restore) // a second Ctrl-C ends the process
+	}
+	c.prepare()
+	err := c.run(ctx, args)
+	if err == nil {
+		return 0
+	}
+	status := max(c.FailureStatus, 1)
+	if exit, ok := errors.AsType[*ExitError](err); ok {
+		status, err = exit.Status, exit.Err
+	}
+	if err != nil {
+		c.Report(err)
+	}
+	return status
+}
+
+func (c *Command) run(ctx context.Context, args []string) error {
+	if args[len(args)-1] == completionFlag {
+		return c.RunContext(ctx, args)
+	}
+	normal, err := c.normalize(args[1:])
+	if err != nil {
+		return err
+	}
+	for _, arg := range c.Arguments {
+		switch arg.Flag {
+		case "version":
+			_, err := fmt.Fprintf(c.Writer, "%s (spukit) %s\n", c.Name, Version())
+			return err
+		case "completion":
+			return writeCompletion(c.Writer, c.Name, arg.Value)
+		case "help":
+			if len(c.Commands) == 0 || c.Command(normal[0]) == nil {
+				c.Setup()
+				return cli.ShowAppHelp(cli.NewContext(&c.App, nil, nil))
+			}
+		}
+	}
+	// cli shows its help for any flag named h, whatever that flag is for.
+	for _, flag := range c.Flags {
+		if flag, ok := flag.(*cli.BoolFlag); ok {
+			flag.Aliases = slices.DeleteFunc(flag.Aliases, func(alias string) bool { return alias == "h" })
+		}
+	}
+	return c.RunContext(ctx, append([]string{c.Name}, normal...))
+}
+
+func (c *Command) prepare() {
+	if c.Writer == nil {
+		c.Writer = os.Stdout
+	}
+	if c.ErrWriter == nil {
+		c.ErrWriter = os.Stderr
+	}
+	c.HelpName = c.Name
+	c.DisableSliceFlagSeparator = true
+	c.EnableBashCompletion = true
+	c.HideHelpCommand = true
+	c.ExitErrHandler = func(*cli.Context, error) {} // only main exits
+	c.OnUsageError = func(_ *cli.Context, err error, _ bool) error { return err }
+	for _, sub := range c.Commands {
+		sub.OnUsageError, sub.HideHelpCommand = c.OnUsageError, true
+	}
+	// cli's own flags would claim -h and -v, which mean other things to GNU's tools.
+	c.HideVersion, c.HideHelp = true, true
+	help := &cli.BoolFlag{Name: "help", Usage: "show this help", DisableDefaultText: true}
+	if findFlag(c.Flags, "h") == nil {
+		help.Aliases = []string{"h"}
+	}
+	c.Flags = append(c.Flags, help,
+		&cli.BoolFlag{Name: "version", Usage: "show the version", DisableDefaultText: true},
+		&cli.StringFlag{Name: "completion", Usage: "print the completion script for `SHELL`: bash, zsh or fish"})
+	for _, flag := range c.Flags {
+		if flag, ok := flag.(*cli.BoolFlag); ok {
+			flag.DisableDefaultText = true
+		}
+	}
+}
+
+// Report prints an error, or a list of warnings, to standard error.
+func (c *Command) Report(err error) {
+	colour := IsTerminal(c.ErrWriter) && os.Getenv("NO_COLOR") == ""
+	list, ok := errors.AsType[diag.List](err)
+	if !ok {
+		one, ok := errors.AsType[diag.Diagnostic](err)
+		if !ok {
+			one = diag.Diagnostic{Message: err.Error()}
+		}
+		list = diag.List{one}
+	}
+	for _, d := range list {
+		if d.File == "" && d.Line == 0 {
+			d.File = c.Name
+		}
+		fmt.Fprintln(c.ErrWriter, d.Text(colour))
+	}
+}
+
+// IsTerminal reports whether a stream is a terminal.
+func IsTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// Version returns the version of the module that the running command was built from.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,63 @@
+// Package textfile reads users' files, within the size limit, and turns their bytes into text.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the limit on one input file.
+const MaxSize = 256 << 20
+
+// ErrTooLarge is the cause of the error for a file over MaxSize.
+var ErrTooLarge = errors.New("larger than the limit of 256 MiB for one input file")
+
+// ReadFile returns the bytes of a file of any kind.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > MaxSize {
+		return nil, fmt.Errorf("%s: %w", path, ErrTooLarge)
+	}
+	return read(path, file, info.Size())
+}
+
+// Read returns the bytes of a stream, which errors call name.
+func Read(name string, r io.Reader) ([]byte, error) { return read(name, r, 0) }
+
+func read(name string, r io.Reader, expected int64) ([]byte, error) {
+	var data []byte
+	var err error
+	r = io.LimitReader(r, MaxSize+1)
+	if expected > 0 {
+		buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
+		_, err = buffer.ReadFrom(r)
+		data = buffer.Bytes()
+	} else {
+		data, err = io.ReadAll(r)
+	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("%s: %w", name, ErrTooLarge)
+	}
+	return data, err
+}
+
+// Decode obeys and drops a byte-order mark: UTF-16 becomes UTF-8. Bytes without a mark stay as they are.
+func Decode(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	return text, err
+}
