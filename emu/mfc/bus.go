@@ -1,0 +1,154 @@
+package mfc
+
+import (
+	"math/bits"
+
+	"github.com/spukit/spukit/emu/memory"
+)
+
+// Time on the bus is cut into slots, each as long as a line takes to pass a
+// port. Memory, and each direction of each SPE's port, carries one line a
+// slot, and a request takes the first slot that is free in everything it
+// needs. That alone gives the 25.6 GB/s of a port and of memory.
+
+// A calendar records which slots of one resource are taken. It is a ring of
+// 64-slot pages, far longer than any backlog, so that old pages are simply reused.
+type calendar [128]calendarPage
+
+type calendarPage struct{ number, taken uint64 }
+
+func (c *calendar) page(number uint64) *calendarPage {
+	p := &c[number%uint64(len(c))]
+	if p.number != number {
+		*p = calendarPage{number: number}
+	}
+	return p
+}
+
+func (c *calendar) take(slot uint64) { c.page(slot / 64).taken |= 1 << (slot % 64) }
+
+func (c *calendar) isFree(slot uint64) bool { return c.page(slot/64).taken>>(slot%64)&1 == 0 }
+
+// firstFree returns the first slot, from a given one, that is free in both calendars.
+func firstFree(a, b *calendar, slot uint64) uint64 {
+	for ; ; slot = slot&^63 + 64 {
+		if free := ^(a.page(slot/64).taken | b.page(slot/64).taken) >> (slot % 64); free != 0 {
+			return slot + uint64(bits.TrailingZeros64(free))
+		}
+	}
+}
+
+// A port joins a physical SPE to the bus.
+type port struct {
+	in, out calendar
+	chip    int
+	stop    int // place on the rings
+}
+
+// A bank of memory needs a rest between lines.
+type bank struct {
+	line uint64 // the last one served
+	slot uint64 // when it was served
+	free uint64 // the first slot for another
+}
+
+const (
+	spesPerChip = 8
+	ringStops   = 12 // the PPE, four SPEs, two I/O ports, four SPEs, memory
+	ringLoad    = 3  // transfers on one ring at once
+	busLoad     = 8  // transfers on all four: one starts every bus cycle
+)
+
+// A ringSlot is one slot's traffic between the SPEs of a chip. Rings 0 and 1
+// run one way, 2 and 3 the other.
+type ringSlot struct {
+	slot     uint64
+	segments [4]uint16
+	load     [4]uint8
+	total    uint8
+}
+
+type bus struct {
+	lineShift int // log2 of the cycles in a slot
+	bankSlots uint64
+	ports     []port
+	memory    calendar
+	banks     []bank
+	rings     [][1024]ringSlot // for each chip
+	links     []calendar       // out of each chip
+}
+
+func newBus(m *Model) *bus {
+	chips := (m.SPEs + spesPerChip - 1) / spesPerChip
+	b := &bus{
+		lineShift: bits.TrailingZeros64(m.LineTime.Value),
+		bankSlots: m.BankTime.Value / m.LineTime.Value,
+		ports:     make([]port, m.SPEs),
+		banks:     make([]bank, m.Banks.Value),
+		rings:     make([][1024]ringSlot, chips),
+		links:     make([]calendar, chips),
+	}
+	for i := range b.ports {
+		n := i % spesPerChip
+		b.ports[i].chip, b.ports[i].stop = i/spesPerChip, 1+n+n/4*2
+	}
+	return b
+}
+
+// serveMemory books a line of memory and one direction of a port for a request
+// made in some cycle, and returns the cycle in which it is served.
+func (b *bus) serveMemory(port *calendar, addr, cycle uint64) uint64 {
+	line := addr / memory.LineSize
+	bank := &b.banks[line&uint64(len(b.banks)-1)]
+	earliest := bank.free
+	if bank.line == line {
+		earliest = bank.slot
+	}
+	slot := firstFree(&b.memory, port, max(cycle>>b.lineShift, earliest))
+	b.memory.take(slot)
+	port.take(slot)
+	bank.line, bank.slot, bank.free = line, slot, slot+b.bankSlots
+	return max(cycle, slot<<b.lineShift)
+}
+
+// servePeer is serveMemory for a line that goes from one SPE to another.
+func (b *bus) servePeer(from, to *port, cycle uint64) uint64 {
+	slot := firstFree(&from.out, &to.in, cycle>>b.lineShift)
+	for !b.route(from, to, slot) {
+		slot = firstFree(&from.out, &to.in, slot+1)
+	}
+	from.out.take(slot)
+	to.in.take(slot)
+	return max(cycle, slot<<b.lineShift)
+}
+
+// route books a path between two ports, if one is free in a slot. A line goes
+// the shorter way round, and shares a ring only with lines on other stretches of it.
+func (b *bus) route(from, to *port, slot uint64) bool {
+	if from.chip != to.chip {
+		link := &b.links[from.chip]
+		free := link.isFree(slot)
+		link.take(slot)
+		return free
+	}
+	traffic := &b.rings[from.chip][slot%uint64(len(b.rings[0]))]
+	if traffic.slot != slot {
+		*traffic = ringSlot{slot: slot}
+	}
+	for ring := range traffic.segments {
+		first, last := from.stop, to.stop
+		if ring >= 2 {
+			first, last = last, first
+		}
+		hops := (last - first + ringStops) % ringStops
+		stretch := (uint32(1)<<hops - 1) << first
+		path := uint16((stretch | stretch>>ringStops) & (1<<ringStops - 1))
+		if hops <= ringStops/2 && traffic.segments[ring]&path == 0 && traffic.load[ring] < ringLoad && traffic.total < busLoad {
+			traffic.segments[ring] |= path
+			traffic.load[ring]++
+			traffic.total++
+			return true
+		}
+	}
+	return false
+}

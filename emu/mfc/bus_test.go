@@ -1,0 +1,125 @@
+package mfc
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+// stream keeps the queue of each SPE full of commands until each has issued
+// some number, and returns the gigabytes a second.
+func (r *rig) stream(commands int, next func(spe, n int) Request) float64 {
+	start, total := r.clock.Now(), 0.0
+	for i, p := range r.spus {
+		n := 0
+		p.changed = func() {
+			for ; n < commands && p.Count(wrCmd) > 0; n++ {
+				c := next(i, n)
+				total += float64(c.Size)
+				p.dma(c.Op, c.LSA, c.EA, c.Size, c.Tag)
+			}
+		}
+		p.changed()
+	}
+	r.settle()
+	return total / float64(r.clock.Now()-start) * 3.2
+}
+
+func within(t *testing.T, what string, got, low, high float64) {
+	t.Helper()
+	if t.Logf("%s: %.2f", what, got); got < low || got > high {
+		t.Errorf("%s: %.2f is outside %.2f to %.2f", what, got, low, high)
+	}
+}
+
+func TestMemoryBandwidthIsShared(t *testing.T) {
+	for _, count := range []int{4, 8, 16} {
+		for name, ops := range map[string][2]Opcode{"get": {Get, Get}, "put": {Put, Put}, "both": {Get, Put}} {
+			rate := newRig(t, count).stream(32, func(spe, n int) Request {
+				return Request{Op: ops[n%2], EA: uint64(ram + (spe*16+n%16)*16384), Size: 16384}
+			})
+			within(t, name, rate, 25, 25.6)
+		}
+	}
+}
+
+func TestOddStridesUseEveryBank(t *testing.T) {
+	rate := func(stride int) float64 {
+		return newRig(t, 8).stream(1000, func(spe, n int) Request {
+			return Request{Op: Get, EA: uint64(ram + (spe*1000+n)*stride*128%ramSize), Size: 128}
+		})
+	}
+	for _, stride := range []int{1, 3, 15, 17, 21} {
+		within(t, "odd stride", rate(stride), 24, 25.6)
+	}
+	within(t, "stride 8", rate(8), 0, rate(4)*0.6)
+	within(t, "stride 16", rate(16), 0, rate(8)*0.6)
+}
+
+func TestAddressesThatDifferInALineHalveTheRate(t *testing.T) {
+	rate := func(lsa uint32) float64 {
+		return newRig(t, 1).stream(16, func(_, _ int) Request { return Request{Op: Get, LSA: lsa, EA: ram, Size: 16384} })
+	}
+	within(t, "ratio", rate(16)/rate(0), 0.45, 0.55)
+}
+
+// The published best for the bus is 197 GB/s of 204.8.
+func TestBusBandwidthDependsOnPlacement(t *testing.T) {
+	rate := func(partner func(int) int) float64 {
+		return newRig(t, 8).stream(32, func(spe, _ int) Request {
+			return Request{Op: Put, EA: uint64(spes + partner(spe)*spacing + 0x8000), Size: 16384}
+		})
+	}
+	near := rate(func(spe int) int { return spe ^ 1 })
+	within(t, "neighbours", near, 190, 204.8)
+	within(t, "all one way, on crossing paths", rate(func(spe int) int { return (spe + 3) % 8 }), 50, near*0.75)
+	within(t, "all to one", rate(func(int) int { return 0 }), 25, 25.6)
+}
+
+// An SPU runs up to the horizon without looking, so no data may move before it.
+func TestNothingLandsBeforeTheHorizon(t *testing.T) {
+	r := newRig(t, 3)
+	random := rand.New(rand.NewPCG(5, 6))
+	p, horizon, landings := r.spus[0], uint64(0), 0
+	p.Observe(func(phase Phase, c *Command) {
+		if phase == Moved {
+			if landings++; p.now() < horizon {
+				t.Fatalf("%v landed at %d, before the horizon %d", c.Request, p.now(), horizon)
+			}
+		}
+	})
+	for range 3000 {
+		horizon = 0
+		q := r.spus[random.IntN(3)]
+		op := []Opcode{Get, Put, Get + Fence, Put + Barrier}[random.IntN(4)]
+		ea := []uint64{ram, spes + spacing}[random.IntN(2)] + random.Uint64N(64)*16
+		q.dma(op, random.Uint32N(64)*16, ea, 16<<random.IntN(11), random.Uint32N(4))
+		horizon = p.Horizon()
+		r.wait(random.Uint64N(1500))
+	}
+	expect(t, "some commands landed", landings > 500, true)
+}
+
+func TestSteadyStateAllocatesNothing(t *testing.T) {
+	p := newPlayer(t)
+	p.setLocal(0, 128, ram, 128, ram+4096)
+	expect(t, "allocations", testing.AllocsPerRun(20, func() {
+		p.dma(Get, 0x1000, ram, 16384, 0)
+		p.dma(Putl+Fence, 0x1000, 0, 16, 0)
+		p.await(1)
+		p.atomic(Getllar, 0x100, ram)
+		p.atomic(Putllc, 0x100, ram)
+	}), 0)
+}
+
+// BenchmarkLine gives the host time for each 128 bytes of DMA, copying included.
+func BenchmarkLine(b *testing.B) {
+	for name, count := range map[string]int{"1 SPE": 1, "8 SPEs": 8} {
+		b.Run(name, func(b *testing.B) {
+			r := newRig(b, count)
+			b.ResetTimer()
+			r.stream(b.N/128/count+1, func(spe, n int) Request {
+				return Request{Op: Get + Opcode(n%2)*Barrier, EA: uint64(ram + spe*16384), Size: 16384}
+			})
+		})
+	}
+}
