@@ -1,0 +1,133 @@
+package pipeline
+
+// The SPU predicts that every branch falls through, except the one branch that the active hint
+// names. A hint takes time to fetch its target; until then the hint before it stays active.
+const (
+	hintCycles = 18 // from a hint's issue until a branch can use it
+
+	// A branch this many instructions after its hint waits for it. One that is nearer has already
+	// passed the stage where hints are matched, and one that is further goes without.
+	nearestHeld, furthestHeld = 8, 31
+
+	// heldMissCycles replaces refetch for a branch that waited for its hint and is then not taken.
+	heldMissCycles = 16
+
+	// maxLoading is assumed: no measurement has more than two hints in flight.
+	maxLoading = 4
+)
+
+type hint struct {
+	valid              bool
+	pc, branch, target uint32
+	usableAt           uint64
+}
+
+func (h *hint) names(branch uint32) bool { return h.valid && h.branch == branch }
+
+type hints struct {
+	active  hint
+	loading [maxLoading]hint // oldest first
+	count   int
+	// newestAt is the instruction count just after the newest loading hint issued.
+	newestAt uint64
+
+	// lost is the last hint to be replaced or dropped. It only serves to explain a miss.
+	lost    hint
+	lostHow Prediction
+}
+
+func (h *hints) add(newest hint, cycle, instructions uint64) {
+	h.activate(cycle, h.count)
+	if h.count == maxLoading {
+		h.removeOldest()
+	}
+	newest.valid = true
+	h.loading[h.count] = newest
+	h.count++
+	h.newestAt = instructions
+}
+
+// activate lets each of the oldest n loading hints take over, if it is usable in cycle.
+func (h *hints) activate(cycle uint64, n int) {
+	for ; n > 0 && h.loading[0].usableAt <= cycle; n-- {
+		if h.active.valid && h.active.branch != h.loading[0].branch {
+			h.lost, h.lostHow = h.active, HintReplaced
+		}
+		h.active = h.loading[0]
+		h.removeOldest()
+	}
+}
+
+func (h *hints) removeOldest() {
+	copy(h.loading[:], h.loading[1:])
+	h.loading[maxLoading-1] = hint{}
+	h.count--
+}
+
+func (h *hints) drop() {
+	h.activate(never, h.count)
+	if h.active.valid {
+		h.lost, h.lostHow = h.active, HintFlushed
+	}
+	h.active = hint{}
+}
+
+// holdUntil returns the cycle that the branch at pc must wait for, given the instructions before it.
+func (h *hints) holdUntil(pc uint32, instructions uint64) uint64 {
+	distance := instructions + 1 - h.newestAt
+	if h.count == 0 || distance < nearestHeld || distance > furthestHeld || !h.loading[h.count-1].names(pc) {
+		return 0
+	}
+	return h.loading[h.count-1].usableAt
+}
+
+// resolveBranch compares the branch that has just issued with its prediction.
+func (s *State) resolveBranch(e *Event) {
+	h := &s.hints
+	tooClose := h.count > 0 && s.Instructions-h.newestAt < nearestHeld
+	if tooClose {
+		h.activate(e.Cycle, h.count-1)
+	} else {
+		h.activate(e.Cycle, h.count)
+	}
+	h.predict(e, tooClose)
+
+	if e.Prediction.Missed() {
+		cycles := refetch(e.Target)
+		if e.Prediction == HintedNotTaken {
+			cycles = refetch(e.PC + 4)
+			if e.Waits[HintStall] > 0 {
+				cycles = heldMissCycles
+			}
+		}
+		e.Penalty, e.PenaltyCause = cycles-1, BranchMiss
+		// What is fetched again starts behind every hint, however few instructions lie between.
+		h.activate(e.Cycle+cycles, h.count)
+	}
+	if e.Prediction != FellThrough {
+		s.redirect()
+	}
+}
+
+func (h *hints) predict(e *Event, tooClose bool) {
+	hinted := h.active.names(e.PC)
+	switch {
+	case hinted && e.Target == h.active.target:
+		e.Prediction, e.HintPC = HintHit, h.active.pc
+	case hinted && e.Target == NotTaken:
+		e.Prediction, e.HintPC = HintedNotTaken, h.active.pc
+	case e.Target == NotTaken:
+		e.Prediction = FellThrough
+	case h.count > 0 && h.loading[h.count-1].names(e.PC):
+		e.Prediction, e.HintPC = HintTooLate, h.loading[h.count-1].pc
+		if tooClose {
+			e.Prediction = HintTooClose
+		}
+	case hinted:
+		e.Prediction, e.HintPC = WrongTarget, h.active.pc
+	case h.lost.names(e.PC):
+		e.Prediction, e.HintPC, e.ReplacerPC = h.lostHow, h.lost.pc, h.active.pc
+	default:
+		e.Prediction = NoHint
+	}
+}

@@ -1,0 +1,172 @@
+package spu
+
+import (
+	"encoding/binary"
+	"iter"
+
+	"github.com/spukit/spukit/isa"
+)
+
+// A Watch is a set of reasons to notice accesses to a quadword. The DMA checks and the debugger have their own.
+type Watch uint8
+
+// The watches.
+const (
+	CheckLoads Watch = 1 << iota
+	CheckStores
+	DebugLoads
+	DebugStores
+	holdsCode // a store must be compared with the decoded instructions
+
+	anyLoads  = CheckLoads | DebugLoads
+	anyStores = CheckStores | DebugStores
+)
+
+// An Access is a load or store of a watched quadword.
+type Access struct {
+	PC      uint32
+	Address uint32
+	Watch   Watch // the watches that it meets
+	Store   bool
+	Value   Quad // what a store is about to write
+}
+
+const quadMask = isa.LocalStoreSize - 16
+
+// Word returns the instruction at an address.
+func (s *State) Word(address uint32) isa.Inst {
+	return isa.Inst(binary.BigEndian.Uint32(s.LS[address&isa.AddressMask:]))
+}
+
+// SetWatch adds watches to every quadword that a range of local store touches. Ranges wrap around.
+func (c *Core) SetWatch(address, size uint32, w Watch) { c.changeWatches(address, size, 0, w) }
+
+// ClearWatch takes watches off a range.
+func (c *Core) ClearWatch(address, size uint32, w Watch) { c.changeWatches(address, size, w, 0) }
+
+// MarkCode says that a range holds instructions, so that OnStaleCode also hears of those rewritten before they first run.
+func (c *Core) MarkCode(address, size uint32) { c.SetWatch(address, size, holdsCode) }
+
+func (c *Core) changeWatches(address, size uint32, off, on Watch) {
+	for _, run := range c.watchRuns(address, size) {
+		for ; len(run) >= 8; run = run[8:] {
+			putWatches(run, getWatches(run)&^(uint64(off)*everyByte)|uint64(on)*everyByte)
+		}
+		for i := range run {
+			run[i] = run[i]&^off | on
+		}
+	}
+}
+
+// getWatches and putWatches handle eight watches as one number. Each compiles to one instruction.
+func getWatches(w []Watch) uint64 {
+	_ = w[7]
+	return uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24 |
+		uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56
+}
+
+func putWatches(w []Watch, v uint64) {
+	_ = w[7]
+	w[0], w[1], w[2], w[3] = Watch(v), Watch(v>>8), Watch(v>>16), Watch(v>>24)
+	w[4], w[5], w[6], w[7] = Watch(v>>32), Watch(v>>40), Watch(v>>48), Watch(v>>56)
+}
+
+// watchRuns yields the watches of a range, each run with the number of its first quadword: two runs if it wraps.
+func (c *Core) watchRuns(address, size uint32) iter.Seq2[int, []Watch] {
+	return func(yield func(int, []Watch) bool) {
+		if size == 0 {
+			return
+		}
+		first := int(address&quadMask) / 16
+		end := first + min((int(address%16)+int(size)+15)/16, len(c.watches))
+		if yield(first, c.watches[first:min(end, len(c.watches))]) && end > len(c.watches) {
+			yield(0, c.watches[:end-len(c.watches)])
+		}
+	}
+}
+
+// Invalidate says that a range of local store was written while the SPU was stopped, or by a debugger.
+func (c *Core) Invalidate(address, size uint32) {
+	for quad := range c.codeQuads(address, size) {
+		for i := range 4 {
+			c.code[4*quad+i].step = stepDecode
+		}
+	}
+}
+
+// Overwritten says that a range of local store was written by the DMA command issued at writer.
+// Code there needs a sync before it runs.
+func (c *Core) Overwritten(address, size, writer uint32) {
+	for quad := range c.codeQuads(address, size) {
+		for i := range 4 {
+			c.markStale(4*quad+i, writer)
+		}
+	}
+}
+
+// codeQuads yields the number of each quadword in a range that holds code.
+func (c *Core) codeQuads(address, size uint32) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for first, run := range c.watchRuns(address, size) {
+			for i := 0; i < len(run); i++ {
+				if len(run)-i >= 8 && getWatches(run[i:])&(uint64(holdsCode)*everyByte) == 0 {
+					i += 7
+				} else if run[i]&holdsCode != 0 && !yield(first+i) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (c *Core) markStale(index int, writer uint32) {
+	in := &c.code[index]
+	if in.step != stepStale {
+		if len(c.stale) >= len(c.code) {
+			c.sync() // a program that never syncs has been told so by now
+		}
+		c.stale = append(c.stale, uint16(index))
+	}
+	in.step, in.imm = stepStale, int32(writer)
+}
+
+func (c *Core) sync() {
+	for _, index := range c.stale {
+		if in := &c.code[index]; in.step == stepStale {
+			in.step = stepDecode
+		}
+	}
+	c.stale = c.stale[:0]
+}
+
+func (c *Core) load(in *decoded, address uint32) {
+	address &= quadMask
+	if w := c.watches[address/16] & anyLoads; w != 0 && c.OnAccess != nil {
+		c.OnAccess(Access{PC: c.PC, Address: address, Watch: w})
+	}
+	c.set(in, FromBytes(c.LS[address:address+16]))
+}
+
+func (c *Core) store(in *decoded, address uint32) {
+	address &= quadMask
+	value := c.rt(in)
+	if c.watches[address/16]&(anyStores|holdsCode) != 0 {
+		c.noticeStore(address, value)
+	}
+	value.Put(c.LS[address : address+16])
+}
+
+func (c *Core) noticeStore(address uint32, value Quad) {
+	w := c.watches[address/16]
+	if w&anyStores != 0 && c.OnAccess != nil {
+		c.OnAccess(Access{PC: c.PC, Address: address, Watch: w & anyStores, Store: true, Value: value})
+	}
+	if w&holdsCode == 0 {
+		return
+	}
+	for i := range 4 {
+		if at := address + 4*uint32(i); uint32(c.Word(at)) != value.Word(i) {
+			c.markStale(int(at/4), c.PC)
+		}
+	}
+}

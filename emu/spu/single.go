@@ -1,0 +1,142 @@
+package spu
+
+import "math"
+
+// Single precision is not IEEE's. Exponent 255 is an ordinary exponent, so there is no infinity
+// and no NaN; exponent 0 reads as zero; results are cut toward zero, and every zero is +0.
+//
+// A float64 holds any such number exactly, and any product of two. Only the sum needs care.
+const (
+	singleSign      = 1 << 31
+	singleExponents = 0xff << 23
+	singleFraction  = 1<<23 - 1
+	singleOne       = 127 << 23
+	singleLargest   = singleSign - 1
+
+	extraBits  = 52 - 23            // of a float64's fraction over a single's
+	biasChange = (1023 - 127) << 23 // between their exponents, in the place of a single's
+)
+
+func negateSingles(a Quad) Quad    { return xor(a, repeat(wordTops)) }
+func singleMagnitudes(a Quad) Quad { return and(a, repeat(^wordTops)) }
+
+// multiplyAdd gives a*b + addend with one truncation. It serves for adding and multiplying too.
+func (c *Core) multiplyAdd(a, b, addend Quad) Quad {
+	if unusual(a.Lo)|unusual(a.Hi)|unusual(b.Lo)|unusual(b.Hi)|unusual(addend.Lo)|unusual(addend.Hi) == 0 {
+		lo, loInRange := usualPair(a.Lo, b.Lo, addend.Lo)
+		hi, hiInRange := usualPair(a.Hi, b.Hi, addend.Hi)
+		if loInRange && hiInRange {
+			return Quad{lo, hi}
+		}
+	}
+	return c.eachSingle(func(slot int) (result, flags uint32) {
+		x, y, z := a.Word(slot), b.Word(slot), addend.Word(slot)
+		result, flags = toSingle(sumTowardZero(float64(fromSingle(x)*fromSingle(y)), fromSingle(z)))
+		if unusual(uint64(x))|unusual(uint64(y))|unusual(uint64(z)) != 0 {
+			flags |= singleDiffers
+		}
+		return result, flags
+	})
+}
+
+// unusual sets the top bit of each word that IEEE would read differently: a denormal, or one with exponent 255.
+func unusual(pair uint64) uint64 {
+	magnitudes := pair &^ wordTops
+	nonzero := magnitudes + everyWord*(singleSign-1)
+	normal := magnitudes + everyWord*(singleSign-1<<23)
+	huge := magnitudes + everyWord<<23
+	return (nonzero&^normal | huge) & wordTops
+}
+
+// usualPair is multiplyAdd for two slots whose inputs are not unusual. It fails if a result would set a flag.
+func usualPair(a, b, addend uint64) (results uint64, ok bool) {
+	value := func(w uint64) float64 { return float64(math.Float32frombits(uint32(w))) }
+	left, leftFlags := toSingle(sumTowardZero(float64(value(a>>32)*value(b>>32)), value(addend>>32)))
+	right, rightFlags := toSingle(sumTowardZero(float64(value(a)*value(b)), value(addend)))
+	return uint64(left)<<32 | uint64(right), leftFlags|rightFlags == 0
+}
+
+// sumTowardZero returns the bits of a float64 that truncates to the same single as the exact x + y.
+// The rounded sum does, unless rounding carried it up onto a single.
+func sumTowardZero(x, y float64) uint64 {
+	sum := x + y
+	result := math.Float64bits(sum)
+	if result&(1<<extraBits-1) == 0 {
+		// Knuth's two-sum gives what rounding left out.
+		if part := sum - x; (x-(sum-part)+(y-part))*sum < 0 {
+			result--
+		}
+	}
+	return result
+}
+
+func fromSingle(x uint32) float64 {
+	if x&singleExponents == 0 {
+		return 0
+	}
+	return math.Float64frombits(uint64(x&singleSign)<<32 | (uint64(x&^singleSign)+biasChange)<<extraBits)
+}
+
+// toSingle truncates the bits of a float64.
+func toSingle(x uint64) (result, flags uint32) {
+	sign := uint32(x>>32) & singleSign
+	switch magnitude := int64(x<<1>>(extraBits+1)) - biasChange; {
+	case uint64(magnitude-1<<23) < singleExponents-1<<23:
+		return sign | uint32(magnitude), 0
+	case x<<1 == 0:
+		return 0, 0
+	case magnitude < 1<<23:
+		return 0, singleUnderflow | singleDiffers
+	case magnitude <= singleLargest:
+		return sign | uint32(magnitude), singleDiffers
+	}
+	return sign | singleLargest, singleOverflow | singleDiffers
+}
+
+// eachSingle gathers the results of the four slots, and raises their flags.
+func (c *Core) eachSingle(compute func(slot int) (result, flags uint32)) Quad {
+	var r, f [4]uint32
+	for slot := range r {
+		r[slot], f[slot] = compute(slot)
+	}
+	c.FPSCR = or(c.FPSCR, Words(f[0], f[1], f[2], f[3]))
+	return Words(r[0], r[1], r[2], r[3])
+}
+
+// An integerRange is that of signed or of unsigned words.
+type integerRange struct{ low, high float64 }
+
+var (
+	signed   = integerRange{math.MinInt32, math.MaxInt32}
+	unsigned = integerRange{0, math.MaxUint32}
+)
+
+func powerOfTwo(exponent int32) float64 { return math.Float64frombits(uint64(1023+exponent) << 52) }
+
+func (c *Core) fromIntegers(a Quad, scale int32, kind integerRange) Quad {
+	factor := powerOfTwo(-scale)
+	return c.eachSingle(func(slot int) (result, flags uint32) {
+		value := int64(a.Word(slot))
+		if kind.low < 0 {
+			value = int64(int32(value))
+		}
+		return toSingle(math.Float64bits(float64(value) * factor))
+	})
+}
+
+func toIntegers(a Quad, scale int32, kind integerRange) Quad {
+	factor := powerOfTwo(scale)
+	return words(a, a, func(x, _ uint32) uint32 {
+		return uint32(int64(min(max(fromSingle(x)*factor, kind.low), kind.high)))
+	})
+}
+
+// ordered turns singles into signed integers that compare as they do.
+func ordered(a Quad) Quad {
+	negative := shiftSignedWords(a, 31)
+	magnitudes := and(singleMagnitudes(a), not(equal(and(a, Splat(singleExponents)), Quad{}, wordTops, 32)))
+	return difference(xor(magnitudes, negative), negative, wordTops)
+}
+
+func equalSingles(a, b Quad) Quad   { return equal(ordered(a), ordered(b), wordTops, 32) }
+func greaterSingles(a, b Quad) Quad { return greater(ordered(a), ordered(b), wordTops, 32) }
