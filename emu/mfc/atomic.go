@@ -30,7 +30,7 @@ func (u *Unit) startAtomic(c *Command) {
 	case Getllar:
 		u.outcome, u.reserved = getllarDone, u.reserved && cached
 		if !cached {
-			c.doneAt = u.chip.bus.serveMemory(&u.port.in, line, start) + model.GetLatency.Value
+			c.doneAt = u.chip.bus.serveMemory(u.port.side(true), line, start) + model.GetLatency.Value
 		}
 	case Putllc:
 		u.outcome = putllcFailed
@@ -42,7 +42,7 @@ func (u *Unit) startAtomic(c *Command) {
 	default:
 		u.outcome, c.doneAt = putllucDone, u.now()+model.UnlockLine.Value
 		if !cached {
-			c.doneAt = u.chip.bus.serveMemory(&u.port.out, line, start) + model.PutLatency.Value
+			c.doneAt = u.chip.bus.serveMemory(u.port.side(false), line, start) + model.PutLatency.Value
 		}
 		u.storeLine(c)
 	}

@@ -27,6 +27,17 @@ func (c *calendar) page(number uint64) *calendarPage {
 
 func (c *calendar) take(slot uint64) { c.page(slot / 64).taken |= 1 << (slot % 64) }
 
+// takeFirst takes the first free slot from a given one.
+func (c *calendar) takeFirst(slot uint64) uint64 {
+	for ; ; slot = slot&^63 + 64 {
+		p := c.page(slot / 64)
+		if free := ^p.taken &^ (1<<(slot%64) - 1); free != 0 {
+			p.taken |= free & -free
+			return slot&^63 + uint64(bits.TrailingZeros64(free))
+		}
+	}
+}
+
 func (c *calendar) isFree(slot uint64) bool { return c.page(slot/64).taken>>(slot%64)&1 == 0 }
 
 // firstFree returns the first slot, from a given one, that is free in both calendars.
@@ -42,7 +53,20 @@ func firstFree(a, b *calendar, slot uint64) uint64 {
 type port struct {
 	in, out calendar
 	chip    int
-	stop    int // place on the rings
+	stop    int  // place on the rings
+	peered  bool // it has carried a line between SPEs
+}
+
+// side returns the calendar that a line of memory must also find free. There
+// is none until SPEs use the port, since memory is no faster than a port is.
+func (p *port) side(inward bool) *calendar {
+	switch {
+	case !p.peered:
+		return nil
+	case inward:
+		return &p.in
+	}
+	return &p.out
 }
 
 // A bank of memory needs a rest between lines.
@@ -53,6 +77,7 @@ type bank struct {
 }
 
 const (
+	slotCycles  = 16 // 16 bytes a bus cycle, at half the core clock
 	spesPerChip = 8
 	ringStops   = 12 // the PPE, four SPEs, two I/O ports, four SPEs, memory
 	ringLoad    = 3  // transfers on one ring at once
@@ -69,7 +94,6 @@ type ringSlot struct {
 }
 
 type bus struct {
-	lineShift int // log2 of the cycles in a slot
 	bankSlots uint64
 	ports     []port
 	memory    calendar
@@ -81,8 +105,7 @@ type bus struct {
 func newBus(m *Model) *bus {
 	chips := (m.SPEs + spesPerChip - 1) / spesPerChip
 	b := &bus{
-		lineShift: bits.TrailingZeros64(m.LineTime.Value),
-		bankSlots: m.BankTime.Value / m.LineTime.Value,
+		bankSlots: m.BankTime.Value / slotCycles,
 		ports:     make([]port, m.SPEs),
 		banks:     make([]bank, m.Banks.Value),
 		rings:     make([][1024]ringSlot, chips),
@@ -104,22 +127,26 @@ func (b *bus) serveMemory(port *calendar, addr, cycle uint64) uint64 {
 	if bank.line == line {
 		earliest = bank.slot
 	}
-	slot := firstFree(&b.memory, port, max(cycle>>b.lineShift, earliest))
-	b.memory.take(slot)
-	port.take(slot)
+	slot := max(cycle/slotCycles, earliest)
+	if port != nil {
+		slot = firstFree(&b.memory, port, slot)
+		port.take(slot)
+	}
+	slot = b.memory.takeFirst(slot)
 	bank.line, bank.slot, bank.free = line, slot, slot+b.bankSlots
-	return max(cycle, slot<<b.lineShift)
+	return max(cycle, slot*slotCycles)
 }
 
 // servePeer is serveMemory for a line that goes from one SPE to another.
 func (b *bus) servePeer(from, to *port, cycle uint64) uint64 {
-	slot := firstFree(&from.out, &to.in, cycle>>b.lineShift)
+	slot := firstFree(&from.out, &to.in, cycle/slotCycles)
 	for !b.route(from, to, slot) {
 		slot = firstFree(&from.out, &to.in, slot+1)
 	}
 	from.out.take(slot)
 	to.in.take(slot)
-	return max(cycle, slot<<b.lineShift)
+	from.peered, to.peered = true, true
+	return max(cycle, slot*slotCycles)
 }
 
 // route books a path between two ports, if one is free in a slot. A line goes

@@ -115,13 +115,13 @@ func (u *Unit) burst(c *Command) {
 func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
 	model, bus := u.chip.model, u.chip.bus
 	get := c.Op.is(gets)
-	side, latency, interval := &u.port.out, model.PutLatency.Value, model.PutInterval.Value
+	side, latency, interval := u.port.side(get), model.PutLatency.Value, model.PutInterval.Value
 	if get {
-		side, latency, interval = &u.port.in, model.GetLatency.Value, model.LineTime.Value
+		latency, interval = model.GetLatency.Value, slotCycles
 	}
 	var from, to *port
 	if t.peer != nil {
-		from, to, latency, interval = u.port, t.peer.port, model.PeerLatency.Value, model.LineTime.Value
+		from, to, latency, interval = u.port, t.peer.port, model.PeerLatency.Value, slotCycles
 		if get {
 			from, to = to, from
 		}
@@ -159,7 +159,7 @@ func (u *Unit) Horizon() uint64 {
 	for c := range u.each(u.ready | u.flying) {
 		at := c.doneAt
 		if u.ready&c.slot != 0 {
-			at = max(at, u.earliest(c)+uint64(c.remaining/memory.LineSize)*u.chip.model.LineTime.Value)
+			at = max(at, u.earliest(c)+uint64(c.remaining/memory.LineSize)*slotCycles)
 		}
 		horizon = min(horizon, at)
 	}

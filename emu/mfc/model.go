@@ -27,7 +27,6 @@ type Model struct {
 	InFlight    Parameter // requests that one MFC keeps going at once
 	PutInterval Parameter // between two of an MFC's writes to memory
 	ListElement Parameter // between two elements of lists
-	LineTime    Parameter // a line through a port of the bus, or through memory
 	Banks       Parameter // of memory, interleaved by line; a power of two
 	BankTime    Parameter // between two different lines of one bank
 	LockLine    Parameter // getllar of a cached line, and putllc
@@ -52,7 +51,6 @@ func PS3() Model {
 		InFlight:    measured(16),
 		PutInterval: measured(18),
 		ListElement: measured(57),
-		LineTime:    measured(16),
 		Banks:       assumed(16),
 		BankTime:    assumed(128),
 		LockLine:    measured(203),
@@ -86,7 +84,7 @@ func blade(name string) Model {
 	m.Name, m.SPEs, m.ClockHz = name, 16, assumed(3_200_000_000)
 	for _, p := range []*Parameter{
 		&m.Startup, &m.GetLatency, &m.PutLatency, &m.InFlight, &m.PutInterval, &m.ListElement,
-		&m.LineTime, &m.LockLine, &m.UnlockLine, &m.TagQuery, &m.PortTheft,
+		&m.LockLine, &m.UnlockLine, &m.TagQuery, &m.PortTheft,
 	} {
 		p.Measured = false
 	}

@@ -52,6 +52,9 @@ func (q *Queue) Next() uint64 {
 	return q.heap[0].at
 }
 
+// Len returns the number of timers that are set.
+func (q *Queue) Len() int { return len(q.heap) }
+
 // Advance moves the clock forward to a cycle if no timer is due by then, and
 // reports whether the cycle has been reached. It saves the running actor a
 // trip through the queue when it would be the next to fire anyway.
