@@ -115,6 +115,14 @@ func TestMemoryIsLimitedAndLazy(t *testing.T) {
 	alloc(t, &s, "again", Limit)
 }
 
+func TestAllocSkipsTheAvoidedRange(t *testing.T) {
+	var s Space
+	s.Avoid(1<<20, 1<<20)
+	if large, small := alloc(t, &s, "large", 1<<20), alloc(t, &s, "small", 16); large.Addr() < 2<<20 || small.Addr() >= 1<<20 {
+		t.Errorf("large at %#x, small at %#x", large.Addr(), small.Addr())
+	}
+}
+
 func TestTypedAccessIsBigEndian(t *testing.T) {
 	var s Space
 	b := alloc(t, &s, "b", 12)

@@ -51,7 +51,11 @@ type Space struct {
 	pages   pageTable
 	held    []*Reservation
 	epoch   uint64
+	avoided Region
 }
+
+// Avoid keeps Alloc and Vacancy out of one range, which is meant for Map.
+func (s *Space) Avoid(addr, size uint64) { s.avoided = Region{Addr: addr, Size: size} }
 
 // Map adds a region at an address of the caller's choice, which must be free
 // and a multiple of PageSize. Memory starts as zeros. Adjacent regions act as one.
@@ -145,6 +149,9 @@ func (s *Space) Vacancy(from, size uint64) uint64 {
 			break
 		}
 		addr = max(addr, roundUp(r.end(), PageSize)+PageSize)
+	}
+	if addr < s.avoided.end() && addr+size+PageSize > s.avoided.Addr {
+		return s.Vacancy(s.avoided.end()+PageSize, size)
 	}
 	return addr
 }

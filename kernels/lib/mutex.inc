@@ -1,0 +1,122 @@
+# Atomic updates, mutexes, condition variables and barriers:  .include "mutex.inc"
+#
+# Each is a word of main memory, aligned to 4 and at first zero. Arguments are
+# registers: ea, mutex and cond hold 64-bit effective addresses, and line the
+# address of 128 spare bytes of local store, aligned to 128. The macros
+# overwrite $75 to $79, so pass none of those, and a result must not share a
+# register with another argument.
+#
+# An SPE that has to wait sleeps until someone writes to the word's line, so it
+# does not disturb the bus. Keep busy words on separate lines.
+
+.ifndef MUTEX_INC
+	.set	MUTEX_INC, 1
+	.include "dma.inc"
+
+# Issue an atomic command (a constant) on the line of ea; $78 = its status.
+.macro atomic_command cmd, ea, line
+	il	$78, \cmd
+	rotqbyi	$79, \ea, 4
+	wrch	$MFC_LSA, \line
+	wrch	$MFC_EAH, \ea
+	wrch	$MFC_EAL, $79
+	wrch	$MFC_Cmd, $78
+	rdch	$78, $MFC_RdAtomicStat
+.endm
+
+# rt = the word at ea, with its line reserved. For atomic_store it leaves the
+# word's quadword in $76 and its offset in $77.
+.macro atomic_load rt, ea, line
+	atomic_command MFC_GETLLAR_CMD, \ea, \line
+	andi	$77, $79, 124
+	lqx	$76, \line, $77
+	rotqby	\rt, $76, $77
+.endm
+
+# After atomic_load, store value in the word, or branch to the label retry if
+# anyone has written to the line meanwhile.
+.macro atomic_store value, ea, line, retry
+	cwx	$78, \line, $77
+	shufb	$76, \value, $76, $78
+	stqx	$76, \line, $77
+	dsync
+	atomic_command MFC_PUTLLC_CMD, \ea, \line
+	brnz	$78, \retry
+.endm
+
+# After atomic_load, sleep until the line is written. It may return sooner.
+.macro atomic_sleep
+	il	$78, MFC_LLR_LOST_EVENT
+	rdch	$76, $SPU_RdEventMask
+	wrch	$SPU_WrEventMask, $78
+	rdch	$79, $SPU_RdEventStat
+	wrch	$SPU_WrEventAck, $78
+	wrch	$SPU_WrEventMask, $76
+.endm
+
+# Add amount to the word at ea; old = what it held before.
+.macro atomic_add old, ea, amount, line
+.Latomic_add\@:
+	atomic_load \old, \ea, \line
+	a	$75, \old, \amount
+	atomic_store $75, \ea, \line, .Latomic_add\@
+.endm
+
+.macro mutex_lock mutex, line
+	br	.Lmutex_try\@
+.Lmutex_held\@:
+	atomic_sleep
+.Lmutex_try\@:
+	atomic_load $75, \mutex, \line
+	brnz	$75, .Lmutex_held\@
+	il	$75, 1
+	atomic_store $75, \mutex, \line, .Lmutex_try\@
+.endm
+
+# Atomic commands overtake the queue: first wait for the puts that the mutex guards.
+.macro mutex_unlock mutex, line
+.Lmutex_unlock\@:
+	atomic_load $75, \mutex, \line
+	il	$75, 0
+	atomic_store $75, \mutex, \line, .Lmutex_unlock\@
+.endm
+
+# Unlock mutex, sleep until cond_broadcast, and lock it again. The word at cond
+# counts broadcasts. seen is a spare register.
+.macro cond_wait cond, mutex, line, seen
+	atomic_load \seen, \cond, \line
+	mutex_unlock \mutex, \line
+	br	.Lcond_look\@
+.Lcond_sleep\@:
+	atomic_sleep
+.Lcond_look\@:
+	atomic_load $75, \cond, \line
+	ceq	$75, $75, \seen
+	brnz	$75, .Lcond_sleep\@
+	mutex_lock \mutex, \line
+.endm
+
+# Wake every SPE in cond_wait.
+.macro cond_broadcast cond, line
+.Lcond_broadcast\@:
+	atomic_load $75, \cond, \line
+	ai	$75, $75, 1
+	atomic_store $75, \cond, \line, .Lcond_broadcast\@
+.endm
+
+# Wait until count SPEs have come to the barrier at ea, which counts arrivals.
+# goal is a register that starts at zero and is kept from one wait to the next.
+.macro barrier_wait ea, count, goal, line
+	a	\goal, \goal, \count
+	cond_broadcast \ea, \line
+	br	.Lbarrier_look\@
+.Lbarrier_sleep\@:
+	atomic_sleep
+.Lbarrier_look\@:
+	atomic_load $75, \ea, \line
+	sf	$75, $75, \goal
+	cgti	$75, $75, 0
+	brnz	$75, .Lbarrier_sleep\@
+.endm
+
+.endif
