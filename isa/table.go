@@ -8,7 +8,7 @@ var table = [NumOps]Info{
 	Invalid: {Name: "invalid", Class: BranchUnit, Traits: Stop, Summary: "Not an instruction"},
 
 	// Loads and stores.
-	LQD:  {"lqd", 0x1a4, RI10, syntax{rt, quadOffset, base}, RA, RT, LoadStore, Load, "Load the quadword at ra + offset"},
+	LQD:  {"lqd", 0x1a0, RI10, syntax{rt, quadOffset, base}, RA, RT, LoadStore, Load, "Load the quadword at ra + offset"},
 	LQX:  {"lqx", 0x1c4, RR, syntax{rt, ra, rb}, RA | RB, RT, LoadStore, Load, "Load the quadword at ra + rb"},
 	LQA:  {"lqa", 0x184, RI16, syntax{rt, address}, 0, RT, LoadStore, Load, "Load the quadword at an absolute address"},
 	LQR:  {"lqr", 0x19c, RI16, syntax{rt, relative}, 0, RT, LoadStore, Load, "Load the quadword at an address relative to this instruction"},
