@@ -1,0 +1,220 @@
+package asm
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/textfile"
+)
+
+// readSource assembles one of the files that the caller gave.
+func (a *assembler) readSource(source Source) {
+	if a.stopped || a.ended {
+		return
+	}
+	text, err := decode(source)
+	if err != nil {
+		a.addAll(diag.List{{Place: diag.Place{File: source.Name}, Message: err.Error()}})
+		return
+	}
+	a.listFile(source.Name, text)
+	if text = a.preprocessed(source.Name, text); !a.stopped {
+		_, _ = a.push(&origin{text: text, file: source.Name}, 1, fileInput) // the first level cannot be too deep
+		a.run()
+	}
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// decode turns a file's bytes into text whose lines end in LF.
+func decode(source Source) (string, error) {
+	if len(source.Text) > textfile.MaxSize {
+		return "", textfile.ErrTooLarge
+	}
+	if kind := kindOfFile(source); kind != "" {
+		return "", fmt.Errorf("this is %s, not assembly source", kind)
+	}
+	data, err := textfile.Decode(source.Text)
+	if err != nil {
+		return "", err
+	}
+	if at := bytes.IndexByte(data[:min(len(data), 1024)], 0); at >= 0 {
+		return "", fmt.Errorf("this is a binary file, or UTF-16 without a byte-order mark, not assembly source (byte %d is zero)", at)
+	}
+	text := string(data)
+	if strings.IndexByte(text, '\r') >= 0 {
+		text = lineEnds.Replace(text)
+	}
+	return strings.TrimSuffix(text, "\x1a"), nil // DOS's end of file
+}
+
+// kindOfFile names what people give an assembler by mistake.
+func kindOfFile(source Source) string {
+	switch elf.Identify(source.Text) {
+	case elf.ObjectFile:
+		return "an SPU object file, for spu-ld"
+	case elf.ImageFile:
+		return "an SPU executable, for spu-run"
+	case elf.ArchiveFile:
+		return "an archive, for spu-ld"
+	case elf.ForeignFile:
+		return "an ELF file for another processor"
+	}
+	for magic, kind := range map[string]string{
+		"%PDF-": "a PDF document", `{\rtf`: "a rich-text (RTF) document", "PK\x03\x04": "a ZIP archive or an office document",
+		"\x1f\x8b": "a gzip file", "<!DOCTYPE": "a web page", "<!doctype": "a web page", "<html": "a web page", "<?xml": "an XML document",
+	} {
+		if bytes.HasPrefix(source.Text, []byte(magic)) {
+			return kind
+		}
+	}
+	if slices.Contains([]string{".c", ".cc", ".cpp", ".cxx"}, filepath.Ext(source.Name)) && bytes.Contains(source.Text, []byte("{")) {
+		return "C or C++, for a compiler"
+	}
+	return ""
+}
+
+type includedFile struct {
+	Source
+	text    string
+	decoded bool
+}
+
+// findFile looks for a file in each folder, then in the library.
+func (a *assembler) findFile(name string, folders []string) (*includedFile, error) {
+	read := a.options.ReadFile
+	if read == nil {
+		read = textfile.ReadFile
+	}
+	if filepath.IsAbs(name) {
+		folders = []string{""}
+	}
+	for _, folder := range folders {
+		candidate := name
+		if folder != "" && folder != "." {
+			candidate = filepath.Join(folder, name)
+		}
+		if file, err := a.loadFile(candidate, false, read); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			return file, err
+		}
+	}
+	if inLibrary := path.Clean(name); a.options.Library != nil && fs.ValidPath(inLibrary) {
+		file, err := a.loadFile(inLibrary, true, func(name string) ([]byte, error) { return fs.ReadFile(a.options.Library, name) })
+		if !errors.Is(err, fs.ErrNotExist) {
+			return file, err
+		}
+	}
+	return nil, fmt.Errorf("cannot find %s; name its folder with -I", name)
+}
+
+// loadFile reads a file at most once.
+func (a *assembler) loadFile(name string, fromLibrary bool, read func(string) ([]byte, error)) (*includedFile, error) {
+	key := name
+	if fromLibrary {
+		key = "\x00" + name
+	}
+	if file, tried := a.files[key]; file != nil {
+		return file, nil
+	} else if tried {
+		return nil, fs.ErrNotExist
+	}
+	data, err := read(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		a.files[key] = nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	file := &includedFile{Source: Source{name, data}}
+	a.files[key] = file
+	if a.options.Included != nil {
+		a.options.Included(file.Source, fromLibrary)
+	}
+	return file, nil
+}
+
+func (a *assembler) textOf(file *includedFile) (string, error) {
+	if !file.decoded {
+		text, err := decode(file.Source)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", file.Name, err)
+		}
+		file.text, file.decoded = text, true
+		a.listFile(file.Name, text)
+	}
+	return file.text, nil
+}
+
+// fileOperand finds the file that .include or .incbin names: where GNU as looks
+// for it, and then beside the file that names it.
+func (a *assembler) fileOperand() (*includedFile, error) {
+	name, err := a.stringOperand(0)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.spend(includeWork, a.head.Span); err != nil {
+		return nil, err
+	}
+	file, err := a.findFile(name, slices.Concat([]string{""}, a.options.IncludeDirs, []string{filepath.Dir(a.origin.file)}))
+	if err != nil {
+		return nil, problemAt(a.span(&a.operands[0]), "%v", err)
+	}
+	return file, nil
+}
+
+func (a *assembler) include() error {
+	file, err := a.fileOperand()
+	if err != nil {
+		// What the file would have defined would only add errors.
+		return asProblem(err).fatal()
+	}
+	span := a.span(&a.operands[0])
+	text, err := a.textOf(file)
+	if err != nil {
+		return problemAt(span, "%v", err).note("to take a file's bytes as they are, use .incbin").fatal()
+	}
+	if err := a.spendText(int64(len(text)), span); err != nil {
+		return err
+	}
+	_, err = a.push(&origin{text: text, file: file.Name, caller: new(a.place(span))}, 1, fileInput)
+	return err
+}
+
+// includeBytes handles `.incbin "file"[, skip[, count]]`.
+func (a *assembler) includeBytes() error {
+	file, err := a.fileOperand()
+	if err != nil {
+		return err
+	}
+	data := file.Text
+	if a.has(1) {
+		skip, err := a.boundedOperand(1, "the bytes to skip in "+file.Name, 0, int64(len(data)))
+		if err != nil {
+			return err
+		}
+		data = data[skip:]
+	}
+	if a.has(2) {
+		count, err := a.boundedOperand(2, "the bytes to take from "+file.Name, 0, int64(len(data)))
+		if err != nil {
+			return err
+		}
+		if count == 0 {
+			a.warn(problemAt(a.span(&a.operands[2]), "a count of 0 means all the rest of the file"))
+		} else {
+			data = data[:count]
+		}
+	}
+	return a.emit(data)
+}
+
+func (a *assembler) preprocessed(_, text string) string { return text }

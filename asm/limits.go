@@ -1,0 +1,68 @@
+package asm
+
+import "github.com/spukit/spukit/asm/internal/syntax"
+
+const (
+	maxStatements   = 8_000_000
+	maxNesting      = 1000
+	maxObjectSize   = 256 << 20
+	maxExpandedText = 256 << 20
+
+	// Few statements can still cost a great deal, as a repeat of a long list of
+	// forward references does. Work counts what the other limits do not see. A
+	// unit is about 20 bytes of memory or 30 nanoseconds.
+	maxWork       = 34_000_000
+	operationWork = 3
+	fixupWork     = 4
+	symbolWork    = 4
+	expansionWork = 4
+	listingWork   = 8
+	tailWork      = 16
+	printWork     = 32
+	includeWork   = 16
+
+	maxSuggestionWork = 2_000_000 // names compared
+)
+
+// A budget counts what an assembly has used.
+type budget struct {
+	statements     int64
+	objectSize     int64
+	expandedText   int64
+	work           int
+	suggestionWork int
+}
+
+func (b *budget) spend(work int, span syntax.Span) error {
+	if b.work += work; b.work > maxWork {
+		return tooMuchWork(span)
+	}
+	return nil
+}
+
+func (b *budget) spendText(size int64, span syntax.Span) error {
+	if b.expandedText += size; b.expandedText > maxExpandedText {
+		return tooMuchText(span)
+	}
+	return nil
+}
+
+func tooMuchWork(span syntax.Span) error {
+	return problemAt(span, "the source expands to more symbols, values and macro calls than the limit of about 8 million").fatal()
+}
+
+func tooMuchText(span syntax.Span) error {
+	return problemAt(span, "macros, repeats and includes expand to more text than the limit of 256 MiB").fatal()
+}
+
+func tooManyStatements(span syntax.Span) error {
+	return problemAt(span, "the source expands to more statements than the limit of 8 million").fatal()
+}
+
+func tooLarge(span syntax.Span) error {
+	return problemAt(span, "this makes the sections larger than the limit of 256 MiB for one object").fatal()
+}
+
+func nestedTooDeep(span syntax.Span, what string) *problem {
+	return problemAt(span, "%s are nested deeper than the limit of %d", what, maxNesting)
+}

@@ -1,0 +1,201 @@
+// Command spu-as assembles SPU assembly into an ELF object. It takes the flags of GNU as.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/textfile"
+)
+
+const description = `Reads GNU's dialect of SPU assembly and writes one object. Several files are read
+as one, and no file or "-" means standard input. A file named *.S goes through
+the built-in C preprocessor.
+
+Examples:
+  spu-as kernel.s -o kernel.o
+  spu-as -g -Iinclude -DUNROLL=4 kernel.S -o kernel.o
+  spu-as -alm=kernel.lst --MD kernel.d kernel.s -o kernel.o`
+
+func main() {
+	c := &command.Command{App: cli.App{
+		Name:        "spu-as",
+		Usage:       "assemble SPU assembly into an ELF object",
+		UsageText:   "spu-as [flags] [FILE...]",
+		Description: description,
+		Flags:       flags(),
+	}}
+	c.Action = func(ctx *cli.Context) error { return run(c, ctx) }
+	args, err := respell(os.Args[1:])
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "spu-as: error:", err)
+		os.Exit(1)
+	}
+	os.Exit(c.Main(append([]string{os.Args[0]}, args...)))
+}
+
+func run(c *command.Command, ctx *cli.Context) error {
+	if ctx.Bool("v") {
+		fmt.Fprintf(c.ErrWriter, "spu-as (spukit) %s\n", command.Version())
+	}
+	options, err := optionsFrom(c, ctx)
+	if err != nil {
+		return err
+	}
+	sources, err := readSources(ctx.Args().Slice(), ctx.String("o"))
+	if err != nil {
+		return err
+	}
+	prerequisites := slices.DeleteFunc(slices.Clone(ctx.Args().Slice()), func(name string) bool { return name == "-" })
+	options.Included = func(file asm.Source, fromLibrary bool) {
+		if !fromLibrary {
+			prerequisites = append(prerequisites, file.Name)
+		}
+	}
+	object, warnings, err := asm.AssembleAll(sources, options)
+	if err = report(c, warnings, err); err != nil {
+		return err
+	}
+	if ctx.Bool("noexecstack") && object.Section(".note.GNU-stack") == nil {
+		object.Sections = append(object.Sections, elf.Section{Name: ".note.GNU-stack", Type: elf.ProgBits, Align: 1})
+	}
+	return writeOutputs(ctx, object, options.Listing, prerequisites)
+}
+
+func optionsFrom(c *command.Command, ctx *cli.Context) (asm.Options, error) {
+	options := asm.Options{
+		Preprocess: ctx.Bool("cpp"), LineTable: ctx.Bool("g"), Print: c.Writer, Symbols: map[string]int64{},
+		KeepLocals: ctx.Bool("L"), AltMacro: ctx.Bool("alternate"), NoSectionPadding: ctx.Bool("no-pad-sections"),
+		RawImmediates: ctx.Bool("apuasm"),
+	}
+	options.Dir, _ = os.Getwd() // without it, the line table names no folder
+	if ctx.IsSet("a") {
+		options.Listing = &asm.Listing{}
+	}
+	var prefixes [][2]string
+	for _, arg := range c.Arguments {
+		name, value, hasValue := strings.Cut(arg.Value, "=")
+		switch arg.Flag {
+		case "I":
+			options.IncludeDirs = append(options.IncludeDirs, arg.Value)
+		case "D":
+			options.Defines = append(options.Defines, arg.Value)
+		case "U":
+			options.Defines = slices.DeleteFunc(options.Defines, func(define string) bool {
+				return define == name || strings.HasPrefix(define, name+"=") || strings.HasPrefix(define, name+"(")
+			})
+		case "mdd1.0", "mdd2.0":
+			options.DD1 = arg.Flag == "mdd1.0"
+		case "defsym":
+			n, err := strconv.ParseInt(value, 0, 64)
+			if err != nil {
+				var unsigned uint64
+				unsigned, err = strconv.ParseUint(value, 0, 64)
+				n = int64(unsigned)
+			}
+			if err != nil || name == "" {
+				return options, fmt.Errorf("--defsym takes NAME=NUMBER, not %q", arg.Value)
+			}
+			options.Symbols[name] = n
+		case "debug-prefix-map":
+			if !hasValue {
+				return options, fmt.Errorf("--debug-prefix-map takes OLD=NEW, not %q", arg.Value)
+			}
+			prefixes = append(prefixes, [2]string{name, value})
+		}
+	}
+	options.DebugPath = func(path string) string {
+		for _, prefix := range slices.Backward(prefixes) {
+			if rest, ok := strings.CutPrefix(path, prefix[0]); ok {
+				return prefix[1] + rest
+			}
+		}
+		return path
+	}
+	return options, nil
+}
+
+func readSources(paths []string, output string) (sources []asm.Source, err error) {
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	outputInfo, outputErr := os.Stat(output)
+	for _, path := range paths {
+		source := asm.Source{Name: path}
+		if path == "-" {
+			source.Name = "<stdin>"
+			source.Text, err = textfile.Read(source.Name, os.Stdin)
+		} else if info, statErr := os.Stat(path); statErr == nil && outputErr == nil && info.Mode().IsRegular() && os.SameFile(info, outputInfo) {
+			err = fmt.Errorf("%s is both an input and the output", path)
+		} else {
+			source.Text, err = textfile.ReadFile(path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, source)
+	}
+	return sources, nil
+}
+
+// report prints the warnings as the last of -W, --warn and --fatal-warnings asks, and returns what ends the run.
+func report(c *command.Command, warnings asm.Diagnostics, err error) error {
+	mode := "warn"
+	for _, arg := range c.Arguments {
+		if arg.Flag == "W" || arg.Flag == "warn" || arg.Flag == "fatal-warnings" {
+			mode = arg.Flag
+		}
+	}
+	if all, ok := errors.AsType[asm.Diagnostics](err); ok && mode == "W" {
+		return slices.DeleteFunc(all, func(d asm.Diagnostic) bool { return d.Severity == diag.Warning })
+	}
+	if len(warnings) == 0 || mode == "W" {
+		return err
+	}
+	c.Report(warnings)
+	if mode == "fatal-warnings" {
+		return errors.New("warnings count as errors under --fatal-warnings")
+	}
+	return nil
+}
+
+// writeOutputs writes the object last, so that make does not find it up to date after a failure.
+func writeOutputs(ctx *cli.Context, object *elf.Object, listing *asm.Listing, prerequisites []string) error {
+	output := ctx.String("o")
+	data, err := object.Bytes()
+	if err != nil {
+		return err
+	}
+	if listing != nil {
+		style, path := listingRequest(ctx.StringSlice("a"))
+		if err := command.WriteOutput(path, 0o666, func(w io.Writer) error { return listing.Write(w, object, style) }); err != nil {
+			return err
+		}
+	}
+	if path := ctx.String("MD"); path != "" {
+		if err := command.WriteFile(path, makeRule(output, prerequisites), 0o666); err != nil {
+			return err
+		}
+	}
+	return command.WriteFile(output, data, 0o666)
+}
+
+func makeRule(target string, prerequisites []string) []byte {
+	quote := strings.NewReplacer(" ", `\ `, "\t", "\\\t", "#", `\#`, "$", "$$")
+	rule := quote.Replace(target) + ":"
+	for _, name := range prerequisites {
+		rule += " " + quote.Replace(name)
+	}
+	return []byte(rule + "\n")
+}
