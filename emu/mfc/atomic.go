@@ -52,8 +52,10 @@ func (u *Unit) startAtomic(c *Command) {
 func (u *Unit) finishAtomic(c *Command) {
 	if c.Op == Getllar {
 		t := c.Transfers[0]
-		clear(u.store[t.LSA+t.Size : t.LSA+memory.LineSize])
-		u.spu.Wrote(t.LSA+t.Size, memory.LineSize-t.Size)
+		if t.Size < memory.LineSize {
+			clear(u.store[t.LSA+t.Size : t.LSA+memory.LineSize])
+			u.spu.Wrote(t.LSA+t.Size, memory.LineSize-t.Size, c)
+		}
 		u.move(c)
 		u.chip.memory.Reserve(&u.line, t.EA)
 		u.reserved = true

@@ -205,8 +205,8 @@ func (u *Unit) Read(channel uint8, site Site) (value uint32, cycle uint64, ok bo
 // command, so that the cycle in which it is written does not matter.
 func IsParameter(channel uint8) bool { return wrLSA <= channel && channel <= wrTagID }
 
-// Write is wrch in the current cycle. It returns false if the channel blocks.
-func (u *Unit) Write(channel uint8, value uint32, site Site) (ok bool, err *Error) {
+// SetParameter is Write for such a channel.
+func (u *Unit) SetParameter(channel uint8, value uint32) {
 	p := &u.parameters
 	switch channel {
 	case wrLSA:
@@ -219,6 +219,14 @@ func (u *Unit) Write(channel uint8, value uint32, site Site) (ok bool, err *Erro
 		p.Size = value
 	case wrTagID:
 		p.Tag = value
+	}
+}
+
+// Write is wrch in the current cycle. It returns false if the channel blocks.
+func (u *Unit) Write(channel uint8, value uint32, site Site) (ok bool, err *Error) {
+	switch p := &u.parameters; channel {
+	case wrLSA, wrEAH, wrEAL, wrSize, wrTagID:
+		u.SetParameter(channel, value)
 	case wrCmd:
 		p.Op = Opcode(value) // the classes in the high half only tune the bus and the PPE's cache
 		free := spuSlots &^ u.used

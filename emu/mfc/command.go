@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/isa"
 )
 
 const (
@@ -14,8 +15,7 @@ const (
 	// ElementSize is the size of a list element in bytes.
 	ElementSize = 8
 
-	localStoreSize = 256 << 10
-	localStoreMask = localStoreSize - 1
+	localStoreMask = isa.LocalStoreSize - 1
 	tagCount       = 32
 	stallFlag      = 1 << 31
 	elementSizes   = 0x7fff
@@ -217,7 +217,7 @@ func (c *Command) plan(lsa uint32, ea uint64, size uint32) *Error {
 	if err := chip.memory.Check(ea, uint64(size), !c.Op.IsGet()); err != nil {
 		return c.failAccess(err)
 	}
-	t := Transfer{EA: ea, LSA: lsa, Size: min(size, localStoreSize-lsa)}
+	t := Transfer{EA: ea, LSA: lsa, Size: min(size, isa.LocalStoreSize-lsa)}
 	region, _ := chip.memory.Find(ea)
 	switch device := region.Device.(type) {
 	case localStore:

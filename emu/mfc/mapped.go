@@ -74,7 +74,7 @@ func (s localStore) Load(offset uint64, p []byte) error {
 func (s localStore) Store(offset uint64, p []byte) error {
 	s.share()
 	copy(s.store[offset:], p)
-	s.spu.Wrote(uint32(offset), uint32(len(p)))
+	s.spu.Wrote(uint32(offset), uint32(len(p)), s.chip.moving)
 	return nil
 }
 

@@ -164,7 +164,7 @@ func (u *Unit) move(c *Command) {
 		switch {
 		case c.Op.is(gets):
 			err = u.chip.memory.Read(t.EA, local)
-			u.spu.Wrote(t.LSA, t.Size)
+			u.spu.Wrote(t.LSA, t.Size, c)
 			u.traffic.GetBytes += uint64(t.Size)
 		case c.Op.is(puts):
 			err = u.chip.memory.Write(t.EA, local)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spukit/spukit/emu/internal/clock"
 	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/isa"
 )
 
 const (
@@ -28,14 +29,14 @@ type rig struct {
 type player struct {
 	*Unit
 	rig     *rig
-	ls      [localStoreSize]byte
+	ls      [isa.LocalStoreSize]byte
 	failure *Error
 	lost    []uint32
 	running bool
 	changed func()
 }
 
-func (p *player) Wrote(_, _ uint32)                         {}
+func (p *player) Wrote(_, _ uint32, _ *Command)             {}
 func (p *player) Fail(err *Error)                           { p.failure = err }
 func (p *player) MailboxOverrun(lost, _ uint32, _ *Command) { p.lost = append(p.lost, lost) }
 func (p *player) Control() (status, nextPC uint32)          { return one(p.running), 0 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spukit/spukit/emu/internal/clock"
 	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/isa"
 )
 
 // A Chip is what the units of one machine share. A blade's two chips are one Chip.
@@ -33,8 +34,9 @@ func NewChip(model *Model, clock *clock.Queue, memory *memory.Space) *Chip {
 
 // An SPU is the processor that a Unit serves.
 type SPU interface {
-	// Wrote says that a range of local store has been written from outside.
-	Wrote(lsa, size uint32)
+	// Wrote says that a range of local store has been written by a transfer
+	// or, if by is nil, by the host.
+	Wrote(lsa, size uint32, by *Command)
 	// Changed says that a channel count, a mailbox, a tag or memory has changed.
 	Changed()
 	// Fail reports an error that came to light after its command was issued.
@@ -72,7 +74,7 @@ type Traffic struct {
 type Unit struct {
 	chip  *Chip
 	spu   SPU
-	store *[localStoreSize]byte
+	store *[isa.LocalStoreSize]byte
 	port  *port
 	base  uint64
 
@@ -91,7 +93,7 @@ type Unit struct {
 
 // NewUnit returns a unit for an SPU, and maps its local store at an effective
 // address and its problem-state area ProblemState bytes after that.
-func (c *Chip) NewUnit(name string, spu SPU, store *[localStoreSize]byte, base uint64) (*Unit, error) {
+func (c *Chip) NewUnit(name string, spu SPU, store *[isa.LocalStoreSize]byte, base uint64) (*Unit, error) {
 	u := &Unit{chip: c, spu: spu, store: store, base: base, port: &c.bus.ports[0]}
 	for i := range u.slots {
 		u.slots[i].Unit, u.slots[i].slot = u, 1<<i
@@ -102,7 +104,7 @@ func (c *Chip) NewUnit(name string, spu SPU, store *[localStoreSize]byte, base u
 	u.line.Lost = u.loseLine
 	u.setDecrementer(1<<32 - 1)
 	for _, r := range []memory.Region{
-		{Name: "the local store of " + name, Addr: base, Size: localStoreSize, Device: localStore{u}},
+		{Name: "the local store of " + name, Addr: base, Size: isa.LocalStoreSize, Device: localStore{u}},
 		{Name: "the problem-state area of " + name, Addr: base + ProblemState, Size: problemStateSize, Device: problemState{u}},
 	} {
 		if err := c.memory.Map(r); err != nil {
@@ -117,6 +119,8 @@ func (c *Chip) NewUnit(name string, spu SPU, store *[localStoreSize]byte, base u
 func (u *Unit) Close() {
 	u.engineTimer.Stop()
 	u.decTimer.Stop()
+	u.queues, u.ready, u.flying = queues{}, 0, 0
+	u.store, u.observers = nil, nil
 	u.chip.memory.Release(&u.line)
 	u.chip.memory.Unmap(u.base, ProblemState+problemStateSize)
 }

@@ -1,0 +1,112 @@
+package emu
+
+import (
+	"fmt"
+
+	"github.com/spukit/spukit/emu/hostcall"
+	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/isa"
+)
+
+// The stop codes that Linux and the PS3's system give a meaning.
+const (
+	stopExit        = 0x2000 // plus the status
+	stopCall        = 0x2100 // plus the class
+	stopResume      = 0x2206 // an isolated loader's request to go on
+	stopBreakpoint  = 0x3fff
+	stopThreadYield = 0x100
+	stopGroupExit   = 0x101
+	stopThreadExit  = 0x102
+
+	threadPrintfEvent = 1 << 24
+)
+
+// A Callback serves a stop code from 0x2100 to 0x21ff, on the thread that runs
+// the SPE. Data is the word after the stop instruction; the program goes on
+// after that word, unless the callback returns an error.
+type Callback func(t *Thread, spe *SPE, data uint32) error
+
+// serve deals with a stop that asks the host for something, and reports
+// whether the program can go on.
+func (s *SPE) serve(t *Thread) bool {
+	code := s.stop.Code
+	if s.stop.Reason != Signaled || code&^0xff != stopCall || s.options.NoCallbacks {
+		return s.stop.Reason == Signaled && (code == stopResume || code == stopThreadYield && s.options.PS3Thread)
+	}
+	s.core.PC = (s.stop.PC + 8) & isa.AddressMask
+	var err error
+	if callback := s.options.Callbacks[code]; callback != nil {
+		err = callback(t, s, uint32(s.core.Word(s.stop.PC+4)))
+	} else {
+		err = s.AssistedCall(t, code, s.stop.PC)
+	}
+	if err != nil {
+		failure := s.newError(CallFailed, s.program.Site(s.stop.PC), err.Error())
+		failure.cause = err
+		s.stop.Reason, s.failure = CallFailed, failure
+	}
+	return err == nil
+}
+
+// AssistedCall serves the call to the host's C library that a stop instruction
+// at pc asks for with a code. Run does this by itself, unless NoCallbacks is set.
+func (s *SPE) AssistedCall(t *Thread, code, pc uint32) error {
+	if s.core == nil {
+		return s.errClosed()
+	}
+	if !hostcall.Serves(code) {
+		return fmt.Errorf("stop %#x asks for a callback that the host has not registered", code)
+	}
+	sleep, err := s.machine.host.Serve(s.caller(), code, pc)
+	if sleep > 0 {
+		t.Sleep(s.machine.Cycles(sleep))
+	}
+	return err
+}
+
+func (s *SPE) caller() hostcall.Caller {
+	m := s.machine
+	return hostcall.Caller{
+		ID: s.number, LocalStore: &s.core.LS, Wrote: func(addr, size uint32) { (*wiring)(s).Wrote(addr, size, nil) },
+		Memory: m.heap, Now: m.Duration(m.Now()), Pointers64: s.options.Pointers64,
+	}
+}
+
+// threadPrintf answers a PS3 thread's spu_printf: the address of its arguments
+// in the outbound mailbox, then an event for port 1 in the interrupt mailbox.
+func (s *SPE) threadPrintf() {
+	if mail := s.mailboxes(); mail.Out == 0 || mail.Interrupt == 0 || s.unit.Peek(interruptMailbox) != threadPrintfEvent {
+		return
+	}
+	addr, _ := s.unit.TakeOutbound()
+	s.unit.TakeInterrupt()
+	s.unit.PutInbound(0)
+	s.unit.PutInbound(uint32(s.machine.host.ThreadPrintf(s.caller(), addr)))
+}
+
+// heap is the main memory that assisted calls allocate from.
+type heap struct {
+	*memory.Space
+	blocks map[uint64]*memory.Buffer
+}
+
+func (h heap) Alloc(size, align uint64) (uint64, error) {
+	slack := align - min(align, memory.PageSize)
+	block, err := h.Space.Alloc("a block of the heap", min(size, endOfTime)+slack)
+	if err != nil {
+		return 0, err
+	}
+	addr := (block.Addr() + slack) &^ (max(align, 1) - 1)
+	h.blocks[addr] = block
+	return addr, nil
+}
+
+func (h heap) Free(addr uint64) error {
+	block := h.blocks[addr]
+	if block == nil {
+		return fmt.Errorf("address %#x is not that of a block of the heap", addr)
+	}
+	block.Free()
+	delete(h.blocks, addr)
+	return nil
+}

@@ -1,0 +1,269 @@
+package emu
+
+import (
+	"github.com/spukit/spukit/emu/internal/clock"
+	"github.com/spukit/spukit/emu/mfc"
+	"github.com/spukit/spukit/emu/pipeline"
+	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/isa"
+)
+
+// An SPU runs ahead of the machine's clock, a slice at a time, and then waits
+// for the clock to catch up. It meets the rest of the machine only at channel
+// instructions and stops, which end a slice, so it loses nothing by that. Three
+// things reach it in between, and they shorten its slices: its own DMA,
+// interrupts, and others' use of its local store. Where a slice ends depends on
+// simulated state alone, and so is the same in every engine.
+const (
+	longSlice  = 1 << 15
+	shortSlice = 64
+)
+
+// The channels that the MFC does not serve alone.
+const (
+	machineStatusChannel = 13
+	writeSRR0Channel     = 14
+	readSRR0Channel      = 15
+	outMailbox           = 28
+	interruptMailbox     = 30
+)
+
+type execution struct {
+	timer    *clock.Timer
+	seat     int
+	turnEnds uint64
+	offset   uint64 // the machine's clock less the core's, which stands while the SPU does not run
+
+	exit spu.Exit // how the last slice ended
+	due  uint64   // when, on the core's clock
+
+	blocked   bool
+	blockedAt uint64
+	pausing   bool
+	attending bool // it is in the middle of a channel access
+	queued    bool // for a seat
+
+	slicePortCycles, sliceStart uint64 // the core's counters when the slice began
+	stolenTenths                uint64 // of a cycle, not charged yet
+}
+
+// MachineCycle converts a cycle of the core's clock, from since the SPE last
+// began to run, to the machine's clock.
+func (s *SPE) MachineCycle(coreCycle uint64) uint64 { return coreCycle + s.offset }
+
+// step runs slices for as long as nothing else in the machine is due.
+func (s *SPE) step() {
+	m := s.machine
+	for {
+		if at := s.due + s.offset; !m.goesOn() || !m.clock.Advance(at) {
+			s.timer.Set(at)
+			return
+		}
+		if s.chargePort() {
+			continue
+		}
+		if !s.attend() {
+			return
+		}
+		s.runSlice()
+	}
+}
+
+func (s *SPE) runSlice() {
+	core := s.core
+	if s.interrupted() {
+		core.Interrupt()
+	}
+	s.slicePortCycles, s.sliceStart = core.Pipeline.PortCycles, core.Cycles()
+	until := s.sliceEnd() - s.offset
+	for s.exit = core.Run(until); s.passes(); {
+		s.exit = core.Run(until)
+	}
+	s.noteDue()
+}
+
+// passes deals with an exit that is no concern of the rest of the machine, and
+// reports whether the slice goes on.
+func (s *SPE) passes() bool {
+	inst := s.exit.Inst
+	switch {
+	case s.exit.Reason == spu.ExitBreak:
+		return s.atBreakpoint()
+	case s.exit.Reason == spu.ExitChannel && inst.Op() == isa.WRCH && mfc.IsParameter(inst.RA()):
+		s.unit.SetParameter(inst.RA(), s.core.Regs[inst.RT()].Preferred())
+		s.core.CompleteChannel(s.exit, 0, 0)
+		return true
+	}
+	return false
+}
+
+func (s *SPE) sliceEnd() uint64 {
+	m := s.machine
+	end := min(m.Now()+longSlice, s.unit.Horizon(), m.limit)
+	if s.unit.Shared() || s.core.Interrupts && s.unit.EventsEnabled() {
+		end = min(end, max(m.clock.Next(), m.Now()+shortSlice))
+	}
+	return end
+}
+
+func (s *SPE) noteDue() {
+	if s.exit.Reason == spu.ExitChannel {
+		s.due = s.core.ChannelCycle(s.exit)
+	} else {
+		s.due = s.core.Cycles()
+	}
+}
+
+// chargePort stalls the SPU for the cycles that DMA took from its loads and
+// stores during the slice, and reports whether there were any.
+func (s *SPE) chargePort() bool {
+	used := s.core.Pipeline.PortCycles - s.slicePortCycles
+	s.slicePortCycles += used
+	s.stolenTenths += s.unit.StolenTenths(used, s.core.Cycles()-s.sliceStart)
+	if s.stolenTenths < 10 {
+		return false
+	}
+	s.core.Stall(s.stolenTenths/10, pipeline.DMAPort)
+	s.stolenTenths %= 10
+	s.noteDue()
+	return true
+}
+
+// attend does what the last slice ended for, now that the clock has caught up,
+// and reports whether another can run.
+func (s *SPE) attend() bool {
+	m := s.machine
+	switch reason := s.exit.Reason; {
+	case s.failure != nil:
+		s.finish(Stop{Reason: s.failure.Reason, PC: s.core.PC})
+	case reason != spu.ExitBudget && reason != spu.ExitChannel:
+		s.finish(s.stopFor(s.exit))
+	case s.pausing:
+		s.finish(Stop{Reason: Paused, PC: s.core.PC})
+	case len(m.waiting) > 0 && m.Now() >= s.turnEnds:
+		m.leaveSeat(s)
+		m.requestSeat(s)
+	case reason == spu.ExitBudget:
+		return true
+	case s.interrupted(): // the channel instruction is left for after the handler
+		s.countWait()
+		s.unblock()
+		return true
+	default:
+		return s.channel()
+	}
+	return false
+}
+
+func (s *SPE) interrupted() bool { return s.core.Interrupts && s.unit.EventWaiting() }
+
+// channel executes a channel instruction, unless it blocks or faults.
+func (s *SPE) channel() bool {
+	m := s.machine
+	s.attending = true
+	value, cycle, ok, err := s.access(s.exit.Inst)
+	s.attending = false
+	if err != nil {
+		s.failure = s.refusal(err)
+	}
+	if s.failure != nil {
+		s.finish(Stop{Reason: s.failure.Reason, PC: s.exit.PC})
+		return false
+	}
+	if !ok {
+		if !s.blocked {
+			s.blocked, s.blockedAt = true, m.Now()
+		}
+		if len(m.waiting) > 0 && s.isIdle() {
+			m.leaveSeat(s)
+		}
+		return false
+	}
+	s.unblock()
+	s.core.CompleteChannel(s.exit, value, cycle-s.offset)
+	return true
+}
+
+func (s *SPE) access(inst isa.Inst) (value uint32, cycle uint64, ok bool, err *mfc.Error) {
+	core, channel, now := s.core, inst.RA(), s.machine.Now()
+	switch op := inst.Op(); {
+	case op == isa.BISLED:
+		value = s.unit.Count(0)
+	case op == isa.RCHCNT:
+		value = s.unit.Count(channel)
+	case op == isa.RDCH && channel == machineStatusChannel:
+		value = s.interruptBit()
+	case op == isa.RDCH && channel == readSRR0Channel:
+		value = core.SRR0
+	case op == isa.RDCH:
+		return s.unit.Read(channel, s.program.Site(s.exit.PC))
+	case channel == writeSRR0Channel:
+		core.SRR0 = core.Regs[inst.RT()].Preferred() & isa.AddressMask
+	default:
+		ok, err = s.unit.Write(channel, core.Regs[inst.RT()].Preferred(), s.program.Site(s.exit.PC))
+		if channel == interruptMailbox && s.options.PS3Thread {
+			s.threadPrintf()
+		}
+		return 0, now, ok, err
+	}
+	return value, now, true, nil
+}
+
+func (s *SPE) interruptBit() uint32 {
+	if s.core.Interrupts {
+		return 1
+	}
+	return 0
+}
+
+// countWait brings the core's clock up to the machine's, when a wait on a
+// channel ends in some other way than by the instruction's completion.
+func (s *SPE) countWait() {
+	if now := s.machine.Now(); s.blocked && s.seat != noSeat && now > s.MachineCycle(s.core.Cycles()) {
+		s.core.Stall(now-s.MachineCycle(s.core.Cycles()), pipeline.ChannelStall)
+	}
+}
+
+func (s *SPE) unblock() {
+	if !s.blocked {
+		return
+	}
+	s.blocked = false
+	for _, o := range s.observers {
+		if o.OnWait != nil {
+			o.OnWait(Wait{Channel: s.exit.Inst.RA(), PC: s.exit.PC, From: s.blockedAt, To: s.machine.Now()})
+		}
+	}
+}
+
+// canGoOn reports whether a blocked SPU has a reason to look again.
+func (s *SPE) canGoOn() bool {
+	return s.failure != nil || s.pausing || s.unit.Count(s.exit.Inst.RA()) > 0 || s.interrupted()
+}
+
+// nudge wakes a blocked SPU that can go on, and takes the seat from one that cannot.
+func (s *SPE) nudge() {
+	m := s.machine
+	switch {
+	case !s.blocked || s.attending || s.timer.Due() != clock.Never || s.queued:
+	case !s.canGoOn():
+		if s.seat != noSeat && len(m.waiting) > 0 && s.isIdle() {
+			m.leaveSeat(s)
+		}
+	case s.seat == noSeat:
+		m.requestSeat(s)
+	default:
+		s.timer.Set(m.Now())
+	}
+}
+
+// finish stops the SPU and wakes the thread that runs it.
+func (s *SPE) finish(stop Stop) {
+	if s.seat != noSeat {
+		s.machine.leaveSeat(s)
+	}
+	s.unblock()
+	s.stop, s.exit, s.due = stop, spu.Exit{}, 0
+	s.runner.wake()
+	s.runner = nil
+}

@@ -1,0 +1,139 @@
+package emu
+
+import (
+	"fmt"
+
+	"github.com/spukit/spukit/emu/mfc"
+)
+
+// This file is the host's side of an SPE's registers. Each access costs the
+// thread some cycles, so a loop that polls lets the SPEs run. All of it works
+// whether or not the SPE is running.
+
+func (t *Thread) access() { t.Sleep(t.machine.model.HostAccess.Value) }
+
+func (s *SPE) await(t *Thread, what string, ready func() bool) {
+	t.access()
+	if !ready() {
+		t.WaitUntil(fmt.Sprintf(what, s), Forever, ready)
+	}
+}
+
+// MailboxStatus is the state of an SPE's three mailboxes.
+type MailboxStatus struct {
+	InFree    int // free places in the inbound mailbox, of 4
+	Out       int // words in the outbound mailbox, of 1
+	Interrupt int // words in the outbound interrupt mailbox, of 1
+}
+
+// Mailboxes tells which of the mailbox calls would not wait.
+func (s *SPE) Mailboxes(t *Thread) MailboxStatus {
+	t.access()
+	return s.mailboxes()
+}
+
+func (s *SPE) mailboxes() (status MailboxStatus) {
+	status.InFree, status.Out, status.Interrupt = s.unit.Mailboxes()
+	return status
+}
+
+// WriteMailbox sends words to the inbound mailbox, waiting for room for each.
+func (s *SPE) WriteMailbox(t *Thread, words ...uint32) {
+	for _, word := range words {
+		s.await(t, "room in the inbound mailbox of %v", func() bool { return s.mailboxes().InFree > 0 })
+		s.unit.PutInbound(word)
+	}
+}
+
+// ReadMailbox waits for a word in the outbound mailbox and takes it.
+func (s *SPE) ReadMailbox(t *Thread) uint32 {
+	s.await(t, "a word in the outbound mailbox of %v", func() bool { return s.mailboxes().Out > 0 })
+	word, _ := s.unit.TakeOutbound()
+	return word
+}
+
+// ReadInterruptMailbox is ReadMailbox for the outbound interrupt mailbox.
+func (s *SPE) ReadInterruptMailbox(t *Thread) uint32 {
+	s.await(t, "a word in the interrupt mailbox of %v", func() bool { return s.mailboxes().Interrupt > 0 })
+	word, _ := s.unit.TakeInterrupt()
+	return word
+}
+
+// Signal1 writes the first signal notification register.
+func (s *SPE) Signal1(t *Thread, word uint32) {
+	t.access()
+	s.unit.Signal(1, word)
+}
+
+// Signal2 writes the second signal notification register.
+func (s *SPE) Signal2(t *Thread, word uint32) {
+	t.access()
+	s.unit.Signal(2, word)
+}
+
+// DMA puts a command in the proxy queue, waiting for room. As for the SPU, a
+// get moves data into local store.
+func (s *SPE) DMA(t *Thread, r mfc.Request) error {
+	s.await(t, "room in the proxy queue of %v", func() bool { return s.unit.ProxyRoom() > 0 })
+	if s.core == nil {
+		return s.errClosed()
+	}
+	if _, err := s.unit.Proxy(r); err != nil {
+		return s.refusal(err)
+	}
+	return nil
+}
+
+// WaitDMA waits until no proxy command has a tag in the mask.
+func (s *SPE) WaitDMA(t *Thread, mask uint32) {
+	s.await(t, "the proxy commands of %v", func() bool { return s.unit.ProxyBusy()&mask == 0 })
+}
+
+// IdleTags returns the tags of a mask that have no proxy command.
+func (s *SPE) IdleTags(t *Thread, mask uint32) uint32 {
+	t.access()
+	return mask &^ s.unit.ProxyBusy()
+}
+
+// Events is a set of the conditions of an SPE that a host can wait for. They
+// are states: one holds for as long as its cause does.
+type Events uint8
+
+// The events.
+const (
+	InterruptMailboxFull Events = 1 << iota
+	InMailboxHasRoom
+	DMAIdle // the proxy queue is empty
+	Stopped // it has run and is not running now
+	OutMailboxFull
+)
+
+// Events returns the conditions that hold now. It takes no simulated time.
+func (s *SPE) Events() (events Events) {
+	mail := s.mailboxes()
+	for i, holds := range [...]bool{
+		mail.Interrupt > 0, mail.InFree > 0, s.unit.ProxyBusy() == 0, !s.active && s.stop.Reason != NotStarted, mail.Out > 0,
+	} {
+		if holds {
+			events |= 1 << i
+		}
+	}
+	return events
+}
+
+// WaitEvent waits until one of some events holds for one of some SPEs, and
+// returns the first such SPE with those of the events that hold. At the cycle
+// deadline it returns nil.
+func (t *Thread) WaitEvent(events Events, deadline uint64, spes ...*SPE) (spe *SPE, held Events) {
+	t.access()
+	t.WaitUntil("an event of an SPE", deadline, func() bool {
+		for _, spe = range spes {
+			if held = spe.Events() & events; held != 0 {
+				return true
+			}
+		}
+		spe = nil
+		return false
+	})
+	return spe, held
+}

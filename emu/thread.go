@@ -1,0 +1,163 @@
+package emu
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/spukit/spukit/emu/internal/clock"
+)
+
+// Forever is a deadline that never comes.
+const Forever uint64 = clock.Never
+
+// A Thread is a thread of the host program. Threads are coroutines: one runs
+// until it waits or spends time, and its Go code takes no simulated time, so
+// threads share data without locks. They must not wait for each other by any
+// other means, such as Go channels.
+//
+// A Thread may be used only by its own function, except as the argument of Join.
+type Thread struct {
+	machine *Machine
+	timer   *clock.Timer
+	resume  func() (struct{}, bool)
+	stop    func()
+	yield   func(struct{}) bool
+
+	done    bool
+	joiners []*Thread
+	ready   func() bool // what it waits for in WaitUntil
+	reason  string      // of the wait, for the report of a deadlock
+}
+
+// unwinding is the panic that ends a thread when the run is over.
+type unwinding struct{}
+
+func (m *Machine) spawn(body func(*Thread) error) *Thread {
+	t := &Thread{machine: m}
+	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
+		defer func() {
+			t.retire()
+			if r := recover(); r != nil && r != (unwinding{}) {
+				panic(r)
+			}
+		}()
+		t.yield = yield
+		if err := body(t); err != nil {
+			m.end(err)
+		}
+	})
+	t.timer = m.clock.NewTimer(clock.Program, func() {
+		m.current = t
+		t.resume()
+		m.current = nil
+		m.changed()
+	})
+	t.wake()
+	m.threads = append(m.threads, t)
+	return t
+}
+
+func (t *Thread) retire() {
+	t.done = true
+	t.machine.threads = slices.DeleteFunc(t.machine.threads, func(other *Thread) bool { return other == t })
+	for _, joiner := range t.joiners {
+		joiner.wake()
+	}
+}
+
+func (t *Thread) unwind() {
+	t.machine.current = t
+	t.stop()
+	t.retire() // for a thread that never began
+}
+
+func (t *Thread) wake() { t.timer.Set(t.machine.Now()) }
+
+// park gives up the clock until the thread's timer fires.
+func (t *Thread) park(reason string) {
+	if t.machine.current != t {
+		panic("emu: a Thread was used outside its own function")
+	}
+	t.reason = reason
+	if !t.yield(struct{}{}) {
+		panic(unwinding{})
+	}
+	t.reason = ""
+}
+
+// Machine returns the machine that the thread runs on.
+func (t *Thread) Machine() *Machine { return t.machine }
+
+// Now returns the current cycle.
+func (t *Thread) Now() uint64 { return t.machine.Now() }
+
+// Go starts another thread, which runs once this one waits. If it returns an
+// error, the whole run ends with that error.
+func (t *Thread) Go(body func(*Thread) error) *Thread { return t.machine.spawn(body) }
+
+// Join waits until other threads have returned.
+func (t *Thread) Join(others ...*Thread) {
+	for _, other := range others {
+		if !other.done {
+			other.joiners = append(other.joiners, t)
+			t.park("")
+		}
+	}
+}
+
+// Sleep lets some cycles pass. It is how host code charges for its own work.
+func (t *Thread) Sleep(cycles uint64) {
+	m := t.machine
+	until := min(m.Now()+min(cycles, endOfTime), endOfTime)
+	m.changed()
+	if cycles == 0 || !m.goesOn() || !m.clock.Advance(until) {
+		t.timer.Set(until)
+		t.park("")
+	}
+}
+
+// Horizon returns the next cycle in which anything else acts, or Forever.
+// Until then the thread has the machine to itself.
+func (t *Thread) Horizon() uint64 { return t.machine.clock.Next() }
+
+// WaitUntil waits until ready returns true, or until the cycle deadline, and
+// returns what ready last did. Ready is asked again after other threads have
+// run, after transfers, and when an SPE stops or uses a mailbox; it must not
+// change anything. If the wait ends in a deadlock, the report says that a host
+// thread waits for what.
+func (t *Thread) WaitUntil(what string, deadline uint64, ready func() bool) bool {
+	m := t.machine
+	if deadline != Forever {
+		deadline = min(deadline, endOfTime)
+	}
+	for !ready() {
+		if m.Now() >= deadline {
+			return false
+		}
+		t.ready = ready
+		m.watchers = append(m.watchers, t)
+		t.timer.Set(deadline)
+		t.park(what)
+		m.watchers = slices.DeleteFunc(m.watchers, func(other *Thread) bool { return other == t })
+	}
+	return true
+}
+
+// changed wakes the threads whose conditions now hold.
+func (m *Machine) changed() {
+	for _, t := range m.watchers {
+		if t != m.current && t.timer.Due() > m.Now() && t.ready() {
+			t.wake()
+		}
+	}
+}
+
+// Exit ends the whole run without an error, as a process exits, and sets
+// Result.Status. It does not return.
+func (t *Thread) Exit(status int) {
+	if m := t.machine; !m.ended {
+		m.status = status
+		m.end(nil)
+	}
+	panic(unwinding{})
+}

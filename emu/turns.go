@@ -1,0 +1,54 @@
+package emu
+
+import "slices"
+
+// turns gives the physical SPEs to running contexts. When there are more
+// contexts than seats they take turns, as under Linux: one gives up its seat
+// when it has had a time slice, or sooner if it waits with no DMA in flight.
+type turns struct {
+	seats   []*SPE
+	waiting []*SPE // runnable, oldest first
+}
+
+const noSeat = -1
+
+// requestSeat makes a context run as soon as there is a seat for it.
+func (m *Machine) requestSeat(s *SPE) {
+	seat := s.number % len(m.seats)
+	if m.seats[seat] != nil {
+		seat = slices.Index(m.seats, nil)
+	}
+	if seat != noSeat {
+		m.sit(s, seat, m.Now())
+		return
+	}
+	m.waiting, s.queued = append(m.waiting, s), true
+	if seat = slices.IndexFunc(m.seats, (*SPE).isIdle); seat != noSeat {
+		m.leaveSeat(m.seats[seat])
+	}
+}
+
+func (m *Machine) sit(s *SPE, seat int, from uint64) {
+	m.seats[seat], s.seat, s.turnEnds = s, seat, from+m.model.TimeSlice.Value
+	s.unit.Place(seat)
+	s.offset = from - s.core.Cycles()
+	s.timer.Set(from)
+}
+
+// leaveSeat stops a context's clock and gives its seat to the next in line.
+func (m *Machine) leaveSeat(s *SPE) {
+	s.timer.Stop()
+	s.countWait()
+	seat := s.seat
+	m.seats[seat], s.seat = nil, noSeat
+	if len(m.waiting) > 0 && !m.ended {
+		next := m.waiting[0]
+		m.waiting, next.queued = slices.Delete(m.waiting, 0, 1), false
+		m.sit(next, seat, m.Now()+m.model.Switch.Value)
+	}
+}
+
+// isIdle reports whether a context waits for something that its own DMA will not bring.
+func (s *SPE) isIdle() bool {
+	return s.blocked && !s.attending && s.timer.Due() == Forever && !s.unit.Busy()
+}
