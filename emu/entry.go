@@ -41,6 +41,9 @@ func (s *SPE) SetArgs(argp, envp uint64) {
 // arguments lie in main memory, for start-up code to fetch to the top of local
 // store. They are also there already, with the stack below them.
 func (s *SPE) SetArgv(args []string) error {
+	if s.core == nil {
+		return s.errClosed()
+	}
 	pointers := 4 * (len(args) + 1)
 	size := pointers
 	for _, arg := range args {
@@ -83,8 +86,11 @@ func (s *SPE) fetchesArgv() bool {
 // SetCall makes Run call a function of the image, on a stack that is ready,
 // and stop with the reason Returned when it returns. It keeps the argument registers.
 func (s *SPE) SetCall(function string) error {
+	if s.core == nil {
+		return s.errClosed()
+	}
 	image := s.Image()
-	if s.core == nil || image == nil {
+	if image == nil {
 		return fmt.Errorf("%v has no image to call %s in", s, function)
 	}
 	symbol, ok := image.Lookup(function)

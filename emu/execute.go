@@ -12,11 +12,14 @@ import (
 // for the clock to catch up. It meets the rest of the machine only at channel
 // instructions and stops, which end a slice, so it loses nothing by that. Three
 // things reach it in between, and they shorten its slices: its own DMA,
-// interrupts, and others' use of its local store. Where a slice ends depends on
-// simulated state alone, and so is the same in every engine.
+// interrupts, and others' use of its local store. The first such use comes
+// unannounced, so slices grow with the SPU's age, which bounds how late it is
+// seen. Where a slice ends depends on simulated state alone, and so is the same
+// in every engine.
 const (
-	longSlice  = 1 << 15
-	shortSlice = 64
+	longSlice   = 1 << 15
+	shortSlice  = 64
+	agePerSlice = 32
 )
 
 // The channels that the MFC does not serve alone.
@@ -31,7 +34,7 @@ const (
 type execution struct {
 	timer    *clock.Timer
 	seat     int
-	turnEnds uint64
+	seatedAt uint64
 	offset   uint64 // the machine's clock less the core's, which stands while the SPU does not run
 
 	exit spu.Exit // how the last slice ended
@@ -99,11 +102,11 @@ func (s *SPE) passes() bool {
 
 func (s *SPE) sliceEnd() uint64 {
 	m := s.machine
-	end := min(m.Now()+longSlice, s.unit.Horizon(), m.limit)
+	lead := max(shortSlice, s.core.Cycles()/agePerSlice) // over whoever acts next
 	if s.unit.Shared() || s.core.Interrupts && s.unit.EventsEnabled() {
-		end = min(end, max(m.clock.Next(), m.Now()+shortSlice))
+		lead = shortSlice
 	}
-	return end
+	return min(m.Now()+longSlice, s.unit.Horizon(), m.limit, max(m.clock.Next(), m.Now()+lead))
 }
 
 func (s *SPE) noteDue() {
@@ -140,7 +143,7 @@ func (s *SPE) attend() bool {
 		s.finish(s.stopFor(s.exit))
 	case s.pausing:
 		s.finish(Stop{Reason: Paused, PC: s.core.PC})
-	case len(m.waiting) > 0 && m.Now() >= s.turnEnds:
+	case len(m.waiting) > 0 && m.Now() >= s.seatedAt+m.model.TimeSlice.Value:
 		m.leaveSeat(s)
 		m.requestSeat(s)
 	case reason == spu.ExitBudget:

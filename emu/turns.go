@@ -29,7 +29,7 @@ func (m *Machine) requestSeat(s *SPE) {
 }
 
 func (m *Machine) sit(s *SPE, seat int, from uint64) {
-	m.seats[seat], s.seat, s.turnEnds = s, seat, from+m.model.TimeSlice.Value
+	m.seats[seat], s.seat, s.seatedAt = s, seat, from
 	s.unit.Place(seat)
 	s.offset = from - s.core.Cycles()
 	s.timer.Set(from)
@@ -39,6 +39,11 @@ func (m *Machine) sit(s *SPE, seat int, from uint64) {
 func (m *Machine) leaveSeat(s *SPE) {
 	s.timer.Stop()
 	s.countWait()
+	for _, o := range s.observers {
+		if o.OnRun != nil {
+			o.OnRun(s.seatedAt, max(m.Now(), s.MachineCycle(s.core.Cycles())))
+		}
+	}
 	seat := s.seat
 	m.seats[seat], s.seat = nil, noSeat
 	if len(m.waiting) > 0 && !m.ended {

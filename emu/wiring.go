@@ -81,7 +81,10 @@ type Observer struct {
 	// Instructions hears of each instruction. Its cycles are those of the core's
 	// clock: see [SPE.MachineCycle].
 	Instructions pipeline.Listener
-	// OnWait is called at the end of each wait on a channel.
+	// OnRun is called at the end of each stretch, on the machine's clock, for which
+	// the context has held a physical SPE. The end of the run ends it too.
+	OnRun func(from, to uint64)
+	// OnWait is called at the end of each wait on a channel, or of the run.
 	OnWait func(Wait)
 	// OnWrite is called after a range of local store has been written from
 	// outside the SPU: by a command of any SPE or, if that is nil, by the host.
@@ -98,7 +101,7 @@ type Wait struct {
 	From, To uint64
 }
 
-// Observe adds an observer.
+// Observe adds an observer, which stays until Close.
 func (s *SPE) Observe(o Observer) {
 	s.observers = append(s.observers, o)
 	switch {
