@@ -9,6 +9,7 @@ type Inst struct {
 	latency uint8
 	class   isa.Class
 	flags   flags
+	_       uint8 // eight bytes are quicker to index
 }
 
 type flags uint8
@@ -18,7 +19,7 @@ const (
 	usesPort
 	isNop
 	isBranch
-	// special marks an instruction with a rule of its own, which IssuePlain leaves to Issue.
+	// special marks an instruction with a rule of its own, which IssueRun leaves to Issue.
 	special
 )
 

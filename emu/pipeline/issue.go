@@ -34,26 +34,6 @@ func (s *State) Issue(word isa.Inst, in *Inst, pc, target uint32, e *Event) {
 	}
 }
 
-// IssuePlain is a quick Issue for a timed pipeline that nobody listens to. It handles the common
-// case, in which only registers and pairing matter, and otherwise does nothing and returns false.
-func (s *State) IssuePlain(in *Inst, pc uint32) bool {
-	if in.flags&special != 0 || pc%lineBytes == 0 {
-		return false
-	}
-	ready := s.sourcesReadyAt(in)
-	cycle := max(s.clock, ready)
-	if cycle == s.noFloatAt {
-		return false
-	}
-	s.Causes[Dependency] += cycle - s.clock
-	paired := s.slot == Paired && in.flags&oddPipe != 0 && ready < s.clock
-	if paired {
-		cycle--
-	}
-	s.commit(in, pc, cycle, paired)
-	return true
-}
-
 // Earliest returns the cycle in which the word at pc would issue if it came next.
 func (s *State) Earliest(word isa.Inst, in *Inst, pc uint32) uint64 {
 	var e Event

@@ -29,9 +29,10 @@ type Core struct {
 
 	watches [isa.LocalStoreSize / 16]Watch
 	// code caches each word's decoding. One entry more marks the wrap to address 0.
-	code  [isa.LocalStoreSize/4 + 1]decoded
-	stale []uint16 // the entries of code that were rewritten since the last sync
-	trap  uint32
+	code    [isa.LocalStoreSize/4 + 1]decoded
+	timings [isa.LocalStoreSize / 4]pipeline.Inst // of the same words
+	stale   []uint16                              // the entries of code that were rewritten since the last sync
+	trap    uint32
 
 	passBreak bool // Break has already stopped for the instruction at PC
 	event     pipeline.Event
@@ -141,13 +142,12 @@ func (c *Core) Interrupt() {
 
 // ChannelCycle returns the cycle in which the instruction of an ExitChannel issues unless it blocks.
 func (c *Core) ChannelCycle(e Exit) uint64 {
-	return c.Pipeline.Earliest(e.Inst, &c.code[e.PC/4].timing, e.PC)
+	return c.Pipeline.Earliest(e.Inst, &c.timings[e.PC/4], e.PC)
 }
 
 // CompleteChannel executes the instruction of an ExitChannel, no earlier than cycle. The value is
 // what rdch or rchcnt reads; for bisled it is the count of channel 0; wrch ignores it.
 func (c *Core) CompleteChannel(e Exit, value uint32, cycle uint64) {
-	in := &c.code[e.PC/4]
 	next, target := (e.PC+4)&isa.AddressMask, pipeline.NotTaken
 	switch e.Inst.Op() {
 	case isa.RDCH, isa.RCHCNT:
@@ -164,7 +164,7 @@ func (c *Core) CompleteChannel(e Exit, value uint32, cycle uint64) {
 		c.PC = target
 	}
 	c.Pipeline.Block(cycle)
-	c.Pipeline.Issue(e.Inst, &in.timing, e.PC, target, &c.event)
+	c.Pipeline.Issue(e.Inst, &c.timings[e.PC/4], e.PC, target, &c.event)
 	c.report()
 }
 

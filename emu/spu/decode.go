@@ -10,7 +10,6 @@ type decoded struct {
 	step       step
 	op         isa.Op
 	rt, ra, rb uint8
-	timing     pipeline.Inst
 	// imm is the immediate, the address that a direct form refers to, or rc.
 	imm int32
 }
@@ -39,8 +38,7 @@ const stackPointer = 1
 func (c *Core) decode(pc uint32) {
 	word, chip := c.Word(pc), c.Pipeline.Chip()
 	in := decoded{
-		step: stepOf(word, chip), op: word.Op(), rt: word.RT(), ra: word.RA(), rb: word.RB(),
-		timing: pipeline.Decode(word, chip), imm: word.Imm(),
+		step: stepOf(word, chip), op: word.Op(), rt: word.RT(), ra: word.RA(), rb: word.RB(), imm: word.Imm(),
 	}
 	if target, ok := word.Target(pc); ok {
 		in.imm = int32(target)
@@ -50,7 +48,7 @@ func (c *Core) decode(pc uint32) {
 	if pc == c.trap {
 		in.step = stepTrap
 	}
-	c.code[pc/4] = in
+	c.code[pc/4], c.timings[pc/4] = in, pipeline.Decode(word, chip)
 	c.watches[pc/16] |= holdsCode
 }
 

@@ -20,6 +20,9 @@ const (
 
 var fpscrBits = Words(0x0f07, 0x3f07, 0x3f07, 0x0f07)
 
+// SetFPSCR writes the FPSCR as fscrwr does: the bits that it lacks stay zero.
+func (s *State) SetFPSCR(value Quad) { s.FPSCR = and(value, fpscrBits) }
+
 type roundingMode uint8
 
 const (

@@ -13,14 +13,8 @@ func (c *Core) Run(until uint64) Exit {
 	c.PC &= isa.AddressMask
 	observed := c.Listener != nil || c.Tally != nil || c.Break != nil
 	for {
-		switch {
-		case observed:
-		case c.Pipeline.Timed():
-			c.computeTimed()
-		default:
-			if c.computeUntimed(until) {
-				return Exit{Reason: ExitBudget, PC: c.PC}
-			}
+		if !observed && c.runQuietly(until) {
+			return Exit{Reason: ExitBudget, PC: c.PC}
 		}
 		if exit, ok := c.step(until); ok {
 			return exit
@@ -28,42 +22,40 @@ func (c *Core) Run(until uint64) Exit {
 	}
 }
 
-// computeTimed runs on through instructions that only compute.
-func (c *Core) computeTimed() {
-	for in := &c.code[c.PC/4]; in.step == stepCompute; in = &c.code[c.PC/4] {
-		if !c.Pipeline.IssuePlain(&in.timing, c.PC) {
-			c.Pipeline.Issue(c.Word(c.PC), &in.timing, c.PC, pipeline.NotTaken, &c.event)
-		}
-		semantics[in.op](c, in)
-		c.PC += 4
-	}
-}
-
-// computeUntimed runs on through instructions that compute, hint or branch, and reports whether Run must return.
-func (c *Core) computeUntimed(until uint64) (spent bool) {
-	var count uint64
-	budget := until - min(until, c.Cycles())
-	for ; !spent; count++ {
-		in := &c.code[c.PC/4]
-		if in.step == stepCompute {
+// runQuietly runs on through instructions that compute, hint or branch, and reports whether Run must return.
+// Timing does not depend on values, so it executes a straight run first and times it afterwards.
+func (c *Core) runQuietly(until uint64) (spent bool) {
+	timed := c.Pipeline.Timed()
+	for !spent {
+		start, pc := c.PC, c.PC
+		in := &c.code[pc/4]
+		for ; in.step == stepCompute; in = &c.code[pc/4] {
 			semantics[in.op](c, in)
-			c.PC += 4
-			continue
+			pc += 4
+			c.PC = pc
 		}
-		if in.step == stepHint {
-			c.PC += 4
-			continue
+		if timed {
+			c.Pipeline.IssueRun(c.timings[start/4:pc/4], start)
+		} else {
+			c.Pipeline.CountUntimed(uint64(pc-start) / 4)
 		}
-		if in.step != stepBranch {
-			break
+		target, enabled := pipeline.NotTaken, c.Interrupts
+		switch in.step {
+		case stepBranch:
+			target = c.branch(in)
+		case stepHint:
+			target, c.PC = c.hintTarget(in), pc+4
+		default:
+			return false
 		}
-		enabled := c.Interrupts
-		if c.branch(in) != pipeline.NotTaken {
-			spent = count+1 >= budget || c.Interrupts && !enabled
+		if timed {
+			c.Pipeline.Issue(c.Word(pc), &c.timings[pc/4], pc, target, &c.event)
+		} else {
+			c.Pipeline.CountUntimed(1)
 		}
+		spent = in.step == stepBranch && target != pipeline.NotTaken && (c.Cycles() >= until || c.Interrupts && !enabled)
 	}
-	c.Pipeline.CountUntimed(count)
-	return spent
+	return true
 }
 
 // step takes one step of any kind, and reports whether Run must return.
@@ -125,7 +117,7 @@ func (c *Core) execute(in *decoded, word isa.Inst, until uint64) (exit Exit, ok 
 	if step != stepBranch {
 		c.PC = pc + 4
 	}
-	c.Pipeline.Issue(word, &in.timing, pc, target, &c.event)
+	c.Pipeline.Issue(word, &c.timings[pc/4], pc, target, &c.event)
 	c.report()
 	if step == stepBranch && target != pipeline.NotTaken {
 		return Exit{Reason: ExitBudget, PC: c.PC}, c.Cycles() >= until || c.Interrupts && !enabled

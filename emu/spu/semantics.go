@@ -195,7 +195,7 @@ var semantics = [256]func(c *Core, in *decoded){
 		c.set(in, greaterDoubles(doubleMagnitudes(c.ra(in)), doubleMagnitudes(c.rb(in))))
 	},
 	isa.DFTSV:  func(c *Core, in *decoded) { c.set(in, testSpecial(c.ra(in), uint32(in.imm))) },
-	isa.FSCRWR: func(c *Core, in *decoded) { c.FPSCR = and(c.ra(in), fpscrBits) },
+	isa.FSCRWR: func(c *Core, in *decoded) { c.SetFPSCR(c.ra(in)) },
 	isa.FSCRRD: func(c *Core, in *decoded) { c.set(in, c.FPSCR) },
 
 	// Control. No special-purpose register exists.

@@ -1,5 +1,7 @@
 package spu
 
+import "encoding/binary"
+
 // A shuffler is shufb's table from control bytes to result bytes. Its first 32 entries are filled
 // with the two sources for each use; those from 0x80 hold the constants.
 type shuffler [256]byte
@@ -16,7 +18,20 @@ func (s *shuffler) init() {
 func (s *shuffler) shuffle(a, b, control Quad) Quad {
 	a.Put(s[:16])
 	b.Put(s[16:32])
+	if movesWords(control.Lo) && movesWords(control.Hi) {
+		return Quad{s.pickWords(control.Lo), s.pickWords(control.Hi)}
+	}
 	return Quad{s.pick(control.Lo), s.pick(control.Hi)}
+}
+
+// movesWords reports whether half a control takes two whole words of the sources, as most do.
+func movesWords(control uint64) bool {
+	return control == control>>24&(everyWord*0x1c)*0x01010101+everyWord*0x00010203
+}
+
+func (s *shuffler) pickWords(control uint64) uint64 {
+	left, right := control>>56&0x1c, control>>24&0x1c
+	return uint64(binary.BigEndian.Uint32(s[left:left+4]))<<32 | uint64(binary.BigEndian.Uint32(s[right:right+4]))
 }
 
 func (s *shuffler) pick(control uint64) uint64 {

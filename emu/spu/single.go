@@ -22,38 +22,49 @@ func singleMagnitudes(a Quad) Quad { return and(a, repeat(^wordTops)) }
 
 // multiplyAdd gives a*b + addend with one truncation. It serves for adding and multiplying too.
 func (c *Core) multiplyAdd(a, b, addend Quad) Quad {
-	if unusual(a.Lo)|unusual(a.Hi)|unusual(b.Lo)|unusual(b.Hi)|unusual(addend.Lo)|unusual(addend.Hi) == 0 {
-		lo, loInRange := usualPair(a.Lo, b.Lo, addend.Lo)
-		hi, hiInRange := usualPair(a.Hi, b.Hi, addend.Hi)
-		if loInRange && hiInRange {
-			return Quad{lo, hi}
-		}
+	if (extreme(a.Lo, factorSpan)|extreme(a.Hi, factorSpan)|extreme(b.Lo, factorSpan)|extreme(b.Hi, factorSpan)|
+		extreme(addend.Lo, addendSpan)|extreme(addend.Hi, addendSpan))&wordTops == 0 {
+		left := moderate(product(a.Hi>>32, b.Hi>>32), ieee(addend.Hi>>32))<<32 | moderate(product(a.Hi, b.Hi), ieee(addend.Hi))
+		right := moderate(product(a.Lo>>32, b.Lo>>32), ieee(addend.Lo>>32))<<32 | moderate(product(a.Lo, b.Lo), ieee(addend.Lo))
+		return Quad{right, left}
 	}
 	return c.eachSingle(func(slot int) (result, flags uint32) {
 		x, y, z := a.Word(slot), b.Word(slot), addend.Word(slot)
 		result, flags = toSingle(sumTowardZero(float64(fromSingle(x)*fromSingle(y)), fromSingle(z)))
-		if unusual(uint64(x))|unusual(uint64(y))|unusual(uint64(z)) != 0 {
+		if unusual(x) || unusual(y) || unusual(z) {
 			flags |= singleDiffers
 		}
 		return result, flags
 	})
 }
 
-// unusual sets the top bit of each word that IEEE would read differently: a denormal, or one with exponent 255.
-func unusual(pair uint64) uint64 {
-	magnitudes := pair &^ wordTops
-	nonzero := magnitudes + everyWord*(singleSign-1)
-	normal := magnitudes + everyWord*(singleSign-1<<23)
-	huge := magnitudes + everyWord<<23
-	return (nonzero&^normal | huge) & wordTops
+// unusual reports whether IEEE would read a single differently: it is a denormal, or has exponent 255.
+func unusual(x uint32) bool {
+	return x&singleExponents == singleExponents || x&singleExponents == 0 && x&singleFraction != 0
 }
 
-// usualPair is multiplyAdd for two slots whose inputs are not unusual. It fails if a result would set a flag.
-func usualPair(a, b, addend uint64) (results uint64, ok bool) {
-	value := func(w uint64) float64 { return float64(math.Float32frombits(uint32(w))) }
-	left, leftFlags := toSingle(sumTowardZero(float64(value(a>>32)*value(b>>32)), value(addend>>32)))
-	right, rightFlags := toSingle(sumTowardZero(float64(value(a)*value(b)), value(addend)))
-	return uint64(left)<<32 | uint64(right), leftFlags|rightFlags == 0
+// With factors between 2^-39 and 2^39 and an addend between 2^-100 and 2^100, or zeros, the exact
+// result is a multiple of 2^-124 and below 2^101. So it raises no flag, and is an IEEE single.
+const factorSpan, addendSpan = 39, 100
+
+// extreme sets the top bit of each word that is neither zero nor between 2^-span and 2^span.
+func extreme(pair, span uint64) uint64 {
+	magnitudes := pair &^ wordTops
+	nonzero := magnitudes + everyWord*(singleSign-1)
+	largeEnough := magnitudes + everyWord*(singleSign-(127-span)<<23)
+	tooLarge := magnitudes + everyWord*(singleSign-(127+span)<<23)
+	return nonzero&^largeEnough | tooLarge
+}
+
+func ieee(word uint64) float64 { return float64(math.Float32frombits(uint32(word))) }
+
+// product is exact. Its conversion keeps the compiler from fusing it with a sum.
+func product(a, b uint64) float64 { return float64(ieee(a) * ieee(b)) }
+
+// moderate is the rest of multiplyAdd for a slot with no extreme input.
+func moderate(product, addend float64) uint64 {
+	truncated := math.Float64frombits(sumTowardZero(product, addend) &^ (1<<extraBits - 1))
+	return uint64(math.Float32bits(float32(truncated) + 0)) // adding turns -0 into +0
 }
 
 // sumTowardZero returns the bits of a float64 that truncates to the same single as the exact x + y.
