@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/spukit/spukit/asm/cpp"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/textfile"
@@ -217,4 +218,29 @@ func (a *assembler) includeBytes() error {
 	return a.emit(data)
 }
 
-func (a *assembler) preprocessed(_, text string) string { return text }
+// preprocessed runs the C preprocessor on a file that asks for it.
+func (a *assembler) preprocessed(name, text string) string {
+	if suffix := filepath.Ext(name); !a.options.Preprocess && suffix != ".S" && suffix != ".sx" {
+		return text
+	}
+	text, messages, err := cpp.Preprocess(cpp.File{Name: name, Text: text}, cpp.Options{Defines: a.options.Defines, Include: a.findHeader})
+	if err != nil {
+		messages, _ = errors.AsType[diag.List](err)
+	}
+	a.addAll(messages)
+	return text
+}
+
+// findHeader finds the file of an #include. A name in quotes is first looked for beside the file that names it.
+func (a *assembler) findHeader(name, from string, angled bool) (cpp.File, error) {
+	folders := a.options.IncludeDirs
+	if !angled {
+		folders = slices.Concat([]string{filepath.Dir(from)}, folders)
+	}
+	file, err := a.findFile(name, folders)
+	if err != nil {
+		return cpp.File{}, err
+	}
+	text, err := a.textOf(file)
+	return cpp.File{Name: file.Name, Text: text}, err
+}

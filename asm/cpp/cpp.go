@@ -1,0 +1,232 @@
+// Package cpp is a C preprocessor for assembly source.
+//
+// It differs from a compiler's where assembly differs from C. A '#' that starts
+// no directive starts a comment, '$' is no part of a name (so $COUNT expands
+// COUNT), and a character constant needs no closing quote.
+//
+// The output is the input with directives blanked and macro calls replaced.
+// All else is copied, comments too, and every line keeps its number, so the
+// assembler's messages quote what the author wrote. Around an included file
+// stand line markers such as
+//
+//	# 1 "spu.h"
+package cpp
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spukit/spukit/internal/diag"
+)
+
+// A File is a name and a text whose lines end in LF.
+type File struct {
+	Name string
+	Text string
+}
+
+// Options gives the preprocessor its surroundings.
+type Options struct {
+	// Defines are macros, each "NAME", "NAME=text" or "NAME(parameters)=text".
+	Defines []string
+	// Include finds the file that an #include in the file from names. Angled says
+	// that the name stood in <>. If Include is nil, no file can be included.
+	Include func(name, from string, angled bool) (File, error)
+}
+
+const (
+	maxNesting  = 1000
+	maxText     = 256 << 20
+	maxTokens   = 12_000_000 // that macros and directives handle
+	maxMessages = 100
+)
+
+// predefined is what GCC defines for SPU assembly and sources test for.
+const predefined = `#define __ASSEMBLER__ 1
+#define __SPU__ 1
+#define __ELF__ 1
+#define __STDC__ 1
+#define __USER_LABEL_PREFIX__
+#define __REGISTER_PREFIX__
+`
+
+type preprocessor struct {
+	options Options
+	macros  map[string]*macro
+	once    map[string]bool // files with #pragma once
+	out     strings.Builder
+	*source     // the file being read
+	depth   int // of includes, macro arguments and expressions
+
+	tokens   int // spent of maxTokens
+	read     int // bytes, spent of maxText
+	counter  int // __COUNTER__
+	messages diag.List
+	stopped  bool
+}
+
+// Preprocess returns the text that the assembler is to read. If there are errors,
+// err lists them with the warnings, as asm.Diagnostics does.
+func Preprocess(file File, options Options) (text string, warnings diag.List, err error) {
+	p := &preprocessor{options: options, macros: builtinMacros(), once: map[string]bool{}}
+	p.run(File{"<built-in>", predefined})
+	for _, define := range options.Defines {
+		name, body, found := strings.Cut(define, "=")
+		if !found {
+			body = "1"
+		}
+		p.run(File{"<command line>", "#define " + strings.ReplaceAll(name+" "+body, "\n", " ")})
+	}
+	p.out.Reset()
+	p.out.Grow(len(file.Text) + 1)
+	p.run(file)
+	if err := p.messages.Err(); err != nil {
+		return "", nil, err
+	}
+	return p.out.String(), p.messages, nil
+}
+
+// A source is a file that is being read.
+type source struct {
+	lexer
+	path       string // as it was found
+	name       string // as #line has it
+	includer   *source
+	conditions []condition
+	hash       token // of the last directive
+	call       token // the name of the outermost macro being expanded
+	inCall     bool
+
+	copied int // the text up to here has been written or dropped
+	owed   int // line ends that were dropped
+
+	counted, line int // line is the number of the line at the offset counted
+}
+
+func (p *preprocessor) run(file File) {
+	s := &source{lexer: lexer{text: joinLines(file.Text)}, path: file.Name, name: file.Name, includer: p.source, line: 1}
+	p.source = s
+	defer func() { p.source = s.includer }()
+	e := expander{preprocessor: p, fromFile: true}
+	for t := p.fileToken(); t.kind != end; t = p.fileToken() {
+		if t.kind == newline && s.owed > 0 {
+			p.copyTo(int(t.at))
+			p.out.WriteString(strings.Repeat("\n", s.owed))
+			s.owed = 0
+		} else if t.kind == name && p.macros[t.text] != nil {
+			e.replaceCall(t)
+		}
+	}
+	if p.stopped {
+		return
+	}
+	p.copyTo(len(s.text))
+	if s.openComment.text != "" {
+		p.fail(s.openComment, "this comment is never closed")
+	}
+	for _, c := range s.conditions {
+		p.fail(c.opener, "this #%s has no #endif", c.opener.text)
+	}
+}
+
+// fileToken returns the next token of the file that is neither in a directive nor skipped.
+func (p *preprocessor) fileToken() token {
+	for !p.stopped {
+		first := !p.midLine
+		switch t := p.lexer.next(); {
+		case t.is("#") && first:
+			p.directive(t)
+		case t.is("#") || t.is("##"):
+			p.skipLine()
+		case t.kind == end || !p.skipping():
+			return t
+		}
+	}
+	return token{}
+}
+
+// copyTo writes the file's text up to an offset.
+func (p *preprocessor) copyTo(offset int) {
+	p.out.WriteString(p.text[p.copied:offset])
+	p.copied = offset
+}
+
+// dropTo leaves out the file's text up to an offset. Its line ends are written later.
+func (s *source) dropTo(offset int) {
+	s.owed += strings.Count(s.text[s.copied:offset], "\n")
+	s.copied = offset
+}
+
+// lineOf returns the number of the line that holds an offset.
+func (s *source) lineOf(offset int) int {
+	if offset < s.counted {
+		return s.line - strings.Count(s.text[offset:s.counted], "\n")
+	}
+	s.line += strings.Count(s.text[s.counted:offset], "\n")
+	s.counted = offset
+	return s.line
+}
+
+func (s *source) place(t token) diag.Place {
+	at := int(t.at)
+	start := strings.LastIndexByte(s.text[:at], '\n') + 1
+	text, _, _ := strings.Cut(s.text[start:], "\n")
+	return diag.Place{File: s.name, Line: s.lineOf(at), Column: at - start + 1, Length: len(t.text), Source: text}
+}
+
+func (p *preprocessor) fail(at token, format string, args ...any) {
+	p.report(diag.Error, at, fmt.Sprintf(format, args...))
+}
+
+// stop reports an error after which nothing more is read.
+func (p *preprocessor) stop(at token, format string, args ...any) {
+	p.fail(at, format, args...)
+	p.stopped = true
+}
+
+func (p *preprocessor) report(severity diag.Severity, at token, message string, notes ...string) {
+	full := len(p.messages) >= maxMessages
+	if p.stopped || full && severity == diag.Warning {
+		return
+	}
+	const longest, includersShown = 500, 5
+	if len(message) > longest {
+		message = message[:longest] + "..."
+	}
+	d := diag.Diagnostic{Severity: severity, Place: p.place(at), Message: message}
+	for _, note := range notes {
+		d.Notes = append(d.Notes, diag.Note{Message: note})
+	}
+	for s := p.includer; s != nil && len(d.Notes) < includersShown; s = s.includer {
+		d.Notes = append(d.Notes, diag.Note{Place: s.place(s.hash), Message: "in the file included here"})
+	}
+	p.messages, p.stopped = append(p.messages, d), full
+}
+
+// spend counts tokens against the limit, and reports whether to go on.
+func (p *preprocessor) spend(tokens int) bool {
+	if p.tokens += tokens; p.tokens > maxTokens {
+		p.stop(p.blamed(), "the preprocessor's macros and directives come to more tokens than the limit of 12 million")
+	} else if p.out.Len() > maxText || p.read > maxText {
+		p.stop(p.blamed(), "macros and includes expand to more text than the limit of 256 MiB")
+	}
+	return !p.stopped
+}
+
+// enter counts a level of nesting, and reports whether to go on. The caller takes it off again.
+func (p *preprocessor) enter(what string) bool {
+	if p.depth++; p.depth > maxNesting {
+		p.stop(p.blamed(), "%s are nested deeper than the limit of %d", what, maxNesting)
+	}
+	return !p.stopped
+}
+
+func (p *preprocessor) leave() { p.depth-- }
+
+// blamed returns the call or directive that is being worked on.
+func (s *source) blamed() token {
+	if s.inCall {
+		return s.call
+	}
+	return s.hash
+}

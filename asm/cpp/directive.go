@@ -1,0 +1,248 @@
+package cpp
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spukit/spukit/asm/internal/syntax"
+	"github.com/spukit/spukit/internal/diag"
+)
+
+// A condition is an #if that has not met its #endif.
+type condition struct {
+	opener   token
+	active   bool // the current branch is being read
+	finished bool // no later branch may be
+	sawElse  bool
+}
+
+func (s *source) skipping() bool {
+	return len(s.conditions) > 0 && !s.conditions[len(s.conditions)-1].active
+}
+
+// handlerOf returns what carries out a directive, or nil if the word is none.
+func handlerOf(word string) (handler func(p *preprocessor, word token, operands []token), conditional bool) {
+	switch word {
+	case "if", "ifdef", "ifndef":
+		return (*preprocessor).openCondition, true
+	case "elif", "elifdef", "elifndef", "else":
+		return (*preprocessor).nextBranch, true
+	case "endif":
+		return (*preprocessor).closeCondition, true
+	case "define":
+		return (*preprocessor).define, false
+	case "undef":
+		return (*preprocessor).undefine, false
+	case "include":
+		return (*preprocessor).include, false
+	case "line":
+		return (*preprocessor).renumber, false
+	case "error", "warning":
+		return (*preprocessor).userMessage, false
+	case "pragma":
+		return (*preprocessor).pragma, false
+	case "include_next", "import":
+		return func(p *preprocessor, word token, _ []token) { p.fail(word, "#%s is not supported", word.text) }, false
+	}
+	return nil, false
+}
+
+// directive reads a line that starts with '#', up to its end. If it is a comment, it stays in the output.
+func (p *preprocessor) directive(hash token) {
+	ahead := p.lexer
+	word := ahead.next()
+	// A non-breaking space after the word must not turn a directive into a comment.
+	if lookalike, found := syntax.FindLookalike(p.text, syntax.Span{Start: word.at, End: int32(ahead.pos)}); found {
+		word.text = p.text[word.at:lookalike.Start]
+	}
+	handler, conditional := handlerOf(word.text)
+	if handler == nil {
+		p.skipLine()
+		return
+	}
+	p.lexer, p.hash = ahead, hash
+	var operands []token
+	for t := ahead.next(); !t.endsLine() && p.spend(1); t = ahead.next() {
+		operands, p.lexer = append(operands, t), ahead
+	}
+	line := syntax.Span{Start: word.at, End: int32(p.pos)}
+	p.skipBlanks()
+	if !p.skipping() && !p.inCall {
+		p.copyTo(int(hash.at))
+	}
+	p.dropTo(p.pos)
+	if p.stopped || p.skipping() && !conditional {
+		return
+	}
+	isProse := word.text == "error" || word.text == "warning" || word.text == "pragma"
+	if lookalike, found := syntax.FindLookalike(p.text, line); found && !isProse && !p.skipping() {
+		text := lookalike.In(p.text)
+		p.stop(token{text: text, at: lookalike.Start}, "%s", syntax.ExplainInvalid(text))
+		return
+	}
+	handler(p, word, operands)
+}
+
+// misuse reports a directive that is malformed, and so may have been meant as a comment.
+func (p *preprocessor) misuse(at token, format string, args ...any) {
+	var notes []string
+	if ahead := (lexer{text: p.text, pos: int(p.hash.at) + 1}); ahead.next().spaced {
+		notes = append(notes, "if this is a comment, start it with //, since a directive's name follows its #")
+	}
+	p.report(diag.Error, at, fmt.Sprintf(format, args...), notes...)
+}
+
+func (p *preprocessor) openCondition(word token, operands []token) {
+	if len(p.conditions) >= maxNesting {
+		p.stop(word, "conditionals are nested deeper than the limit of %d", maxNesting)
+		return
+	}
+	p.conditions = append(p.conditions, condition{opener: word, finished: p.skipping()})
+	p.branch(word, operands)
+}
+
+func (p *preprocessor) nextBranch(word token, operands []token) {
+	switch last := len(p.conditions) - 1; {
+	case last < 0:
+		p.misuse(word, "#%s without #if", word.text)
+	case p.conditions[last].sawElse:
+		p.misuse(word, "#%s after #else", word.text)
+	default:
+		p.conditions[last].sawElse = word.text == "else"
+		p.ignoreRest(word, operands)
+		p.branch(word, operands)
+	}
+}
+
+// ignoreRest warns of prose after #else, which would silently turn a conditional round.
+func (p *preprocessor) ignoreRest(word token, operands []token) {
+	if word.text == "else" && len(operands) > 0 && !operands[0].is("#") {
+		p.report(diag.Warning, operands[0], "the text after #else is ignored")
+	}
+}
+
+func (p *preprocessor) branch(word token, operands []token) {
+	c := &p.conditions[len(p.conditions)-1]
+	if c.active = false; c.finished {
+		return
+	}
+	switch test := strings.TrimPrefix(word.text, "el"); test {
+	case "if":
+		c.active = p.evaluate(word, operands)
+	case "ifdef", "ifndef":
+		c.active = p.namesMacro(word, operands) && (p.macros[operands[0].text] != nil) == (test == "ifdef")
+	default:
+		c.active = true
+	}
+	c.finished = c.active
+}
+
+func (p *preprocessor) closeCondition(word token, _ []token) {
+	if len(p.conditions) == 0 {
+		p.misuse(word, "#endif without #if")
+		return
+	}
+	p.conditions = p.conditions[:len(p.conditions)-1]
+}
+
+func (p *preprocessor) namesMacro(word token, operands []token) bool {
+	switch {
+	case len(operands) == 0:
+		p.misuse(word, "#%s needs the name of a macro", word.text)
+	case operands[0].kind != name || operands[0].text == "defined":
+		p.misuse(operands[0], "'%s' cannot be the name of a macro", operands[0].text)
+	default:
+		return true
+	}
+	return false
+}
+
+func (p *preprocessor) undefine(word token, operands []token) {
+	if p.namesMacro(word, operands) {
+		delete(p.macros, operands[0].text)
+	}
+}
+
+func (p *preprocessor) include(word token, operands []token) {
+	if len(operands) > 0 && operands[0].kind == name {
+		operands = p.expandAll(operands)
+	}
+	text := spell(operands)
+	angled, closer := strings.HasPrefix(text, "<"), `"`
+	if angled {
+		closer = ">"
+	}
+	wanted, _, closed := strings.Cut(text[min(1, len(text)):], closer)
+	switch {
+	case !closed || wanted == "" || !angled && text[0] != '"':
+		p.misuse(word, `expected "file" or <file> after #include`)
+		return
+	case p.inCall:
+		p.stop(word, "#include cannot stand among the arguments of a macro")
+		return
+	case p.options.Include == nil:
+		p.stop(word, "no file can be included here")
+		return
+	}
+	file, err := p.options.Include(wanted, p.path, angled)
+	if err != nil {
+		p.stop(token{text: text, at: operands[0].at}, "%v", err) // what it would have defined would only add errors
+		return
+	}
+	if p.once[file.Name] {
+		return
+	}
+	const includeCost = 16
+	p.read += len(file.Text)
+	defer p.leave()
+	if p.enter("includes") && p.spend(includeCost+len(file.Text)/8) {
+		p.mark(1, file.Name)
+		p.out.WriteByte('\n')
+		p.run(file)
+		p.mark(p.lineOf(p.pos)+1, p.name)
+	}
+}
+
+// mark writes a line marker, without its line end. It numbers the line after it.
+func (p *preprocessor) mark(line int, file string) {
+	fmt.Fprintf(&p.out, "\n# %d %s", line, quote(file))
+	p.owed = 0
+}
+
+// renumber handles `#line number ["file"]`.
+func (p *preprocessor) renumber(word token, operands []token) {
+	operands = p.expandAll(operands)
+	line, err := strconv.ParseInt(spell(operands[:min(1, len(operands))]), 10, 31)
+	if err != nil || len(operands) > 2 || len(operands) == 2 && !isString(operands[1].text) {
+		p.misuse(word, `expected a line number after #line, and perhaps a "file"`)
+		return
+	}
+	if len(operands) == 2 {
+		p.name = syntax.Unquote(operands[1].text)
+	}
+	p.counted, p.line = p.pos, int(line)-1
+	if !p.inCall {
+		p.mark(int(line), p.name)
+	}
+}
+
+func isString(text string) bool {
+	s := syntax.Scanner{Text: text}
+	return s.Next().Kind == syntax.String
+}
+
+func (p *preprocessor) userMessage(word token, operands []token) {
+	severity := diag.Error
+	if word.text == "warning" {
+		severity = diag.Warning
+	}
+	p.report(severity, word, strings.TrimSpace("#"+word.text+" "+spell(operands)))
+}
+
+// pragma obeys "once" and ignores the others, as C asks.
+func (p *preprocessor) pragma(_ token, operands []token) {
+	if spell(operands) == "once" {
+		p.once[p.path] = true
+	}
+}
