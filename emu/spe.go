@@ -122,6 +122,9 @@ func (s *SPE) LocalStoreAddr() uint64 { return speBase + uint64(s.number)*speSpa
 // ProblemStateAddr returns the effective address of the memory-mapped registers.
 func (s *SPE) ProblemStateAddr() uint64 { return s.LocalStoreAddr() + mfc.ProblemState }
 
+// Machine returns the machine that the SPE belongs to.
+func (s *SPE) Machine() *Machine { return s.machine }
+
 // Image returns what was last loaded, or nil.
 func (s *SPE) Image() *elf.Image { return s.program.Image }
 

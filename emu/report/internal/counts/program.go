@@ -1,0 +1,143 @@
+package counts
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/isa"
+)
+
+// A Program is the sum of the tables of one image, with one site for each place.
+type Program struct {
+	Image  *elf.Image
+	Chip   isa.Chip
+	Sites  []*Site // in order of place
+	Cycles Cycles
+
+	at      map[Place]*Site
+	callers map[Place]uint64 // how often each place was called
+}
+
+// Merge adds up tables of one image.
+func Merge(chip isa.Chip, tables ...*Table) *Program {
+	p := &Program{Image: tables[0].Image, Chip: chip, at: map[Place]*Site{}, callers: map[Place]uint64{}}
+	var parts []*Site
+	for _, t := range tables {
+		parts = append(parts, t.Sites()...)
+	}
+	for _, part := range parts {
+		if p.at[part.Place] == nil {
+			p.at[part.Place] = &Site{Place: part.Place}
+		}
+		s := p.at[part.Place]
+		if s.Runs == 0 {
+			s.Inst = part.Inst
+		}
+		s.add(part)
+	}
+	for _, part := range parts {
+		first := p.at[part.Add(-1)]
+		if first == nil {
+			first = p.at[part.Place]
+		}
+		for cause, n := range part.pairShift {
+			first.Cycles[cause] += n
+		}
+	}
+	p.Sites = slices.SortedFunc(maps.Values(p.at), func(a, b *Site) int { return a.Compare(b.Place) })
+	for _, s := range p.Sites {
+		p.Cycles.Add(&s.Cycles)
+		for _, call := range p.Calls(s) {
+			p.callers[call.To.Place] += call.Times
+		}
+	}
+	return p
+}
+
+// At returns the site at a place, or nil if nothing ran there.
+func (p *Program) At(place Place) *Site { return p.at[place] }
+
+// A Jump says how often control passed to a site.
+type Jump struct {
+	To    *Site
+	Times uint64
+}
+
+// targets returns where a branch went, the commonest first.
+func (p *Program) targets(s *Site) (jumps []Jump) {
+	times := map[*Site]uint64{}
+	for outcome, sum := range s.outcomes.all {
+		if to := p.at[outcome.Target]; to != nil && outcome.Taken() {
+			times[to] += sum.Times
+		}
+	}
+	for to, n := range times {
+		jumps = append(jumps, Jump{to, n})
+	}
+	sortJumps(jumps)
+	return jumps
+}
+
+// Calls returns the functions that a site called, the commonest first. A call of the next
+// instruction, by which code finds its own address, is none.
+func (p *Program) Calls(s *Site) []Jump {
+	if !loops.IsCall(s.Inst) {
+		return nil
+	}
+	return slices.DeleteFunc(p.targets(s), func(j Jump) bool { return j.To.Place == s.Add(1) })
+}
+
+// Called returns how often a place was called.
+func (p *Program) Called(place Place) uint64 { return p.callers[place] }
+
+// Locate says what lies at a place.
+func (p *Program) Locate(place Place) elf.Location {
+	return p.Image.Describe(place.PC, int(place.Overlay))
+}
+
+// Where names a place briefly: by its source line if it has one.
+func (p *Program) Where(place Place) string {
+	at := p.Locate(place)
+	if at.Line == 0 {
+		return diag.Printable(at.Name())
+	}
+	return diag.Printable(fmt.Sprintf("%s:%d", filepath.Base(at.File), at.Line))
+}
+
+// Function names the function that holds a place. Assembly rarely marks functions, so a label
+// also counts as one if it is global, is the entry point or was called.
+func (p *Program) Function(place Place) string {
+	name := fmt.Sprintf("%#05x", place.PC)
+	section := p.Image.SectionAt(place.PC, int(place.Overlay))
+	for pc := place.PC; p.Image.SectionAt(pc, int(place.Overlay)) == section; {
+		symbol, ok := p.Image.SymbolAt(pc, int(place.Overlay))
+		if !ok {
+			break
+		}
+		name = symbol.Name
+		if symbol.Type != elf.NoType || symbol.Bind != elf.Local || symbol.Value == p.Image.Entry ||
+			p.callers[Place{symbol.Value, place.Overlay}] > 0 {
+			break
+		}
+		pc = symbol.Value - 1
+	}
+	return diag.Printable(name)
+}
+
+// Flops returns the floating-point operations of an instruction, in all its lanes.
+func Flops(inst isa.Inst) uint64 {
+	switch inst.Op() {
+	case isa.FMA, isa.FMS, isa.FNMS:
+		return 8
+	case isa.FA, isa.FS, isa.FM, isa.DFMA, isa.DFMS, isa.DFNMA, isa.DFNMS:
+		return 4
+	case isa.DFA, isa.DFS, isa.DFM:
+		return 2
+	}
+	return 0
+}

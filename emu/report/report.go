@@ -1,0 +1,131 @@
+// Package report holds the views of a run: statistics, an explanation of where the cycles went,
+// a profile, a page, a trace and a comparison.
+//
+// Give [Recorder.Attach] to the machine as emu.Config.OnLoad, run it, and write the views of
+// [Recorder.Report]. All of them are sums of the timing model's events, so they agree with each
+// other and with the run's result, in every engine.
+package report
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/mfc"
+	"github.com/spukit/spukit/emu/report/internal/counts"
+	"github.com/spukit/spukit/isa"
+)
+
+// A Recorder follows the SPEs of one machine. Its memory does not grow with the length of the
+// run. The zero value is ready for use.
+type Recorder struct {
+	// Stacks follows calls and returns one by one at the start of the run, for exact call stacks
+	// in the profile. That part of the run is interpreted.
+	Stacks bool
+
+	recordings []*recording
+	followers  map[*emu.SPE]*follower
+	calls      callTrees
+	lanes      lanes
+}
+
+// A recording is of one image on the contexts that had one number.
+type recording struct {
+	number int
+	chip   isa.Chip
+	table  *counts.Table
+}
+
+// A follower connects a context to the recording of the image that it holds.
+type follower struct {
+	spe *emu.SPE
+	*recording
+	stack *callStack // while calls are followed
+}
+
+// Attach follows an SPE that has just been loaded.
+func (r *Recorder) Attach(spe *emu.SPE) {
+	core := spe.Core()
+	f := r.followers[spe]
+	if f == nil {
+		if r.followers == nil {
+			r.followers = map[*emu.SPE]*follower{}
+		}
+		f = &follower{spe: spe}
+		r.followers[spe] = f
+		spe.Observe(emu.Observer{OnWrite: f.noteOverlay})
+		r.lanes.attach(spe)
+	}
+	f.flush()
+	i := slices.IndexFunc(r.recordings, func(r *recording) bool { return r.number == spe.Number() && r.table.Image == spe.Image() })
+	if i < 0 {
+		i = len(r.recordings)
+		r.recordings = append(r.recordings, &recording{number: spe.Number(), chip: core.Pipeline.Chip(), table: counts.NewTable(spe.Image())})
+	}
+	f.recording = r.recordings[i]
+	core.Tally = f.table
+	if r.Stacks {
+		f.followCalls(&r.calls)
+	}
+}
+
+// flush has the engine deliver the counts that it holds back.
+func (f *follower) flush() {}
+
+// noteOverlay knows an overlay's load by where in the image's file it comes from.
+func (f *follower) noteOverlay(lsa, _ uint32, by *mfc.Command) {
+	image := f.table.Image
+	if len(image.Overlays) == 0 || by == nil {
+		return
+	}
+	slot, ok := image.Lookup("_EAR_")
+	if !ok || slot.Value > isa.LocalStoreSize-8 {
+		return
+	}
+	offset := by.EA - binary.BigEndian.Uint64(f.spe.Core().LS[slot.Value:])
+	i := slices.IndexFunc(image.Overlays, func(o elf.Overlay) bool {
+		return o.Addr == lsa && uint64(image.Sections[o.Section].Offset) == offset
+	})
+	if i >= 0 {
+		f.flush()
+		f.table.Load(image.Overlays[i])
+	}
+}
+
+// A Report is what a Recorder has found.
+type Report struct {
+	result     *emu.Result
+	clockHz    float64
+	timed      bool
+	recordings []*recording
+	programs   []*counts.Program // the costliest first
+	cycles     counts.Cycles     // of all SPEs
+	calls      *callTrees
+	lanes      *lanes
+}
+
+// Report sums up the machine's run, however it has ended.
+func (r *Recorder) Report(m *emu.Machine) *Report {
+	for _, f := range r.followers {
+		f.flush()
+	}
+	report := &Report{
+		result: m.Result(), clockHz: float64(m.Parameters().ClockHz.Value), timed: !m.Config().Fast,
+		recordings: r.recordings, calls: &r.calls, lanes: &r.lanes,
+	}
+	tables := map[*elf.Image][]*counts.Table{}
+	for _, rec := range r.recordings {
+		tables[rec.table.Image] = append(tables[rec.table.Image], rec.table)
+	}
+	for _, rec := range r.recordings {
+		if same := tables[rec.table.Image]; same[0] == rec.table {
+			p := counts.Merge(rec.chip, same...)
+			report.programs = append(report.programs, p)
+			report.cycles.Add(&p.Cycles)
+		}
+	}
+	slices.SortStableFunc(report.programs, func(a, b *counts.Program) int { return cmp.Compare(b.Cycles.Total(), a.Cycles.Total()) })
+	return report
+}

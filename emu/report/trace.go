@@ -1,0 +1,92 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/mfc"
+	"github.com/spukit/spukit/emu/pipeline"
+	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/isa"
+)
+
+// A Trace writes a line for every instruction and every DMA command as they happen. Each SPE's
+// lines are in order, but an SPE may run ahead of the others.
+type Trace struct {
+	w        *bufio.Writer
+	attached map[*emu.SPE]bool
+}
+
+// NewTrace returns a trace that writes to w. Call Flush after the run.
+func NewTrace(w io.Writer) *Trace {
+	return &Trace{w: bufio.NewWriter(w), attached: map[*emu.SPE]bool{}}
+}
+
+// Attach follows an SPE that has just been loaded. It is then interpreted.
+func (t *Trace) Attach(spe *emu.SPE) {
+	if t.attached[spe] {
+		return
+	}
+	if len(t.attached) == 0 {
+		fmt.Fprintf(t.w, "%3s %9s %-5s %-5s %-20s %-30s %s\n", "SPE", "cycle", "pipe", "addr", "place", "instruction", "result; cycles lost")
+	}
+	t.attached[spe] = true
+	spe.Observe(emu.Observer{Instructions: &tracer{t.w, spe}})
+	spe.MFC().Observe(func(phase mfc.Phase, c *mfc.Command) {
+		switch now := spe.Machine().Now(); phase {
+		case mfc.Queued:
+			fmt.Fprintf(t.w, "%3d %9d dma   queued: %v\n", spe.Number(), now, c.Request)
+		case mfc.Completed:
+			fmt.Fprintf(t.w, "%3d %9d dma   done after %d cycles: %v\n", spe.Number(), now, now-c.Issued, c.Request)
+		}
+	})
+}
+
+// Flush writes what is buffered, and returns the first error of any write.
+func (t *Trace) Flush() error { return t.w.Flush() }
+
+type tracer struct {
+	w   *bufio.Writer
+	spe *emu.SPE
+}
+
+func (t *tracer) Listen(e *pipeline.Event) {
+	var notes []string
+	pipe, text := "", ""
+	if !e.Delay {
+		pipe, text = loops.PipeOf(e.Inst).String(), e.Inst.Format(e.PC)
+		if e.Pairing == pipeline.Paired {
+			pipe = "+" + pipe
+		}
+		if reg, ok := e.Inst.Result(); ok {
+			notes = append(notes, t.register(reg))
+		} else if info := e.Inst.Info(); info.Has(isa.Store | isa.Channel) {
+			notes = append(notes, t.register(e.Inst.RT()))
+		}
+	}
+	for cause, cycles := range e.Waits {
+		if cycles == 0 {
+			continue
+		}
+		note := fmt.Sprintf("%v %d", pipeline.Cause(cause), cycles)
+		if pipeline.Cause(cause) == pipeline.Dependency {
+			note += fmt.Sprintf(" for $%d from %05x", e.Awaited.Reg, e.Awaited.PC)
+		}
+		notes = append(notes, note)
+	}
+	if e.Penalty > 0 {
+		notes = append(notes, fmt.Sprintf("%v %d", e.PenaltyCause, e.Penalty))
+	}
+	line := fmt.Sprintf("%3d %9d %-5s %05x %-20s %-30s %s", t.spe.Number(), t.spe.MachineCycle(e.Cycle), pipe, e.PC,
+		diag.Printable(t.spe.Locate(e.PC).Name()), text, strings.Join(notes, "; "))
+	fmt.Fprintln(t.w, strings.TrimRight(line, " "))
+}
+
+func (t *tracer) register(reg uint8) string {
+	q := t.spe.Core().Regs[reg]
+	return fmt.Sprintf("$%d=%08x %08x %08x %08x", reg, q.Word(0), q.Word(1), q.Word(2), q.Word(3))
+}
