@@ -1,0 +1,116 @@
+package link
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strconv"
+
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/internal/diag"
+)
+
+// Sections that mean something to loaders.
+const (
+	nameNote    = ".note.spu_name"
+	hostSection = "._ea" // variables that stay in the image, in host memory
+)
+
+// addNameNote records the output's name, by which debuggers and profilers find the file.
+func (l *linker) addNameNote() {
+	for _, f := range l.files {
+		if f.Section(nameNote) != nil {
+			return
+		}
+	}
+	const owner, noteType = "SPUNAME\x00", 1
+	var data []byte
+	for _, word := range []int{len(owner), len(l.Output) + 1, noteType} {
+		data = binary.BigEndian.AppendUint32(data, uint32(word))
+	}
+	data = append(data, owner+l.Output...)
+	data = append(data, make([]byte, 4-len(data)%4)...)
+	l.addObject(&elf.Object{Name: "linker", Sections: []elf.Section{{Name: nameNote, Type: elf.Note, Align: quadword, Data: data}}}, "", "")
+}
+
+func (l *linker) buildImage() *elf.Image {
+	segments := l.placeInFile()
+	contents := l.buildContents()
+	if l.errors > 0 {
+		return nil
+	}
+	image, err := elf.NewImage(contents, l.entry(), segments)
+	l.failed(err)
+	return image
+}
+
+// buildContents makes the output's sections and symbols.
+func (l *linker) buildContents() *elf.Object {
+	contents := &elf.Object{Name: l.Output, Sections: make([]elf.Section, len(l.outputs))}
+	r := relocator{linker: l, missing: map[*symbol]int{}}
+	var total uint64
+	for i, o := range l.outputs {
+		o.index = i
+		s := &contents.Sections[i]
+		*s = elf.Section{Name: o.name, Type: o.kind, Flags: o.flags, Align: o.align, EntSize: o.entSize, Addr: o.addr, Offset: o.offset}
+		if o.kind == elf.NoBits {
+			s.Zeros = o.size
+			continue
+		}
+		if total += uint64(o.size); total > maxSectionSize {
+			l.errorf(diag.Place{}, "with %s, the sections pass the limit of %d MiB", o.name, maxSectionSize>>20)
+			return nil
+		}
+		s.Data = o.background()
+		for in := range o.sections {
+			data := s.Data[in.offset:][:in.size]
+			clear(data[copy(data, in.Data):])
+			r.relocate(in, data)
+		}
+	}
+	l.writeSymbols(contents)
+	return contents
+}
+
+// background returns a section's bytes but for its inputs: fill patterns and data statements.
+func (o *output) background() []byte {
+	data := make([]byte, o.size)
+	pattern, at := o.gaps, uint32(0)
+	fillTo := func(end uint32) {
+		if len(pattern) > 0 && end > at {
+			copy(data[at:end], bytes.Repeat(pattern, int(end-at)/len(pattern)+1))
+		}
+		at = end
+	}
+	for _, it := range o.items {
+		fillTo(it.offset)
+		if it.Fill != nil {
+			pattern = it.bytes
+		} else {
+			at += uint32(copy(data[at:], it.bytes))
+		}
+		for _, s := range it.sections {
+			if !s.discarded {
+				fillTo(s.offset)
+				at += s.size
+			}
+		}
+	}
+	fillTo(o.size)
+	return data
+}
+
+func (l *linker) entry() uint32 {
+	name := l.entryName()
+	if s := l.symbols.byName[name]; s != nil && s.state != undefined && !s.target().isDiscarded() {
+		return s.target().address(0)
+	}
+	if addr, err := strconv.ParseUint(name, 0, 32); err == nil {
+		return uint32(addr)
+	}
+	var addr uint32
+	if text := l.outputsByName[".text"]; text != nil {
+		addr = text.addr
+	}
+	l.warnf(diag.Place{}, "cannot find entry symbol %s; the program starts at %#x", name, addr)
+	return addr
+}

@@ -1,0 +1,72 @@
+// Package link combines SPU objects, archives and linker scripts into an
+// executable, with the layout and symbols that GNU's linker gives them.
+package link
+
+import (
+	"cmp"
+
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/internal/diag"
+)
+
+// Diagnostics is the messages of one link. It is an error.
+type Diagnostics = diag.List
+
+// Options changes how a program is linked. The zero value is spu-ld without flags.
+type Options struct {
+	Output     string   // the image's name, which it also records; "a.out" if empty
+	Entry      string   // the symbol or address where it starts; else a script's ENTRY, or _start
+	Undefined  []string // symbols to take from libraries, and to keep, though nothing refers to them
+	Define     []string // assignments in the script language, each "name=expression"
+	SearchDirs []string // where libraries and the files that scripts name are looked for
+
+	// SectionStart gives output sections their addresses, whatever the script says.
+	SectionStart map[string]uint32
+	// LocalStore is where the program must lie. If nil, that is all 256 KiB.
+	LocalStore *Range
+}
+
+// A Range is the addresses from First to Last, both included.
+type Range struct{ First, Last uint32 }
+
+// A Result is what a link makes.
+type Result struct {
+	Image    *elf.Image
+	Warnings Diagnostics
+}
+
+// linker holds one link. Each pass fills in the fields that later ones read.
+type linker struct {
+	Options
+	messages diag.List
+	errors   int
+
+	files   []*file
+	symbols symbolTable
+	groups  map[string]*file // the file whose copy of each COMDAT group is kept
+	scripts
+	layout
+}
+
+// Link makes an executable of the inputs, which it does not change. If there
+// are errors, err is a [Diagnostics] that holds them all and the warnings too.
+func Link(inputs []Input, options Options) (*Result, error) {
+	l := &linker{Options: options, groups: map[string]*file{}}
+	l.Output = cmp.Or(l.Output, "a.out")
+	result := &Result{}
+	for _, pass := range []func(){
+		func() { l.load(inputs) },
+		l.allocateCommons,
+		l.addNameNote,
+		l.assignSections,
+		l.assignAddresses,
+		l.checkAddresses,
+		func() { result.Image = l.buildImage() },
+	} {
+		if pass(); l.errors > 0 {
+			return nil, l.messages
+		}
+	}
+	result.Warnings = l.messages
+	return result, nil
+}

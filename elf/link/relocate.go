@@ -1,0 +1,113 @@
+package link
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/internal/diag"
+)
+
+// relocator patches the copies of the input sections.
+type relocator struct {
+	*linker
+	missing map[*symbol]int // the message that reports each undefined symbol
+}
+
+func isHostAddress(t elf.RelocType) bool { return t == elf.RelocPPU32 || t == elf.RelocPPU64 }
+
+// relocate applies a section's relocations to data, its bytes in the output.
+func (r *relocator) relocate(s *section, data []byte) {
+	for i := range s.Relocs {
+		reloc := &s.Relocs[i]
+		t := s.file.target(reloc.Symbol)
+		field := data[reloc.Offset:]
+		switch {
+		case isHostAddress(reloc.Type) || reloc.Type == elf.RelocNone:
+		case t.isDiscarded():
+			r.referToDiscarded(s, reloc, t, field)
+		case t.isUndefined() && t.global.needed:
+			r.reportUndefined(s, reloc.Offset, t.global)
+		case reloc.Type == elf.RelocAddPIC:
+			if t.isUndefined() {
+				dropPICBase(field)
+			}
+		case t.section != nil && t.section.out.name == hostSection && s.Flags&elf.Alloc != 0:
+			r.errorf(s.placeAt(reloc.Offset), "%v refers to `%s' in %s, which is not in local store; use @ppu",
+				reloc.Type, s.file.SymbolName(reloc.Symbol), hostSection)
+		default:
+			if err := reloc.Type.Apply(field, t.address(reloc.Addend), s.addr()+reloc.Offset); err != nil {
+				r.reportRange(s, reloc, err)
+			}
+		}
+	}
+}
+
+// dropPICBase turns "a rt,ra,rb" into "ai rt,ra,0", so that a null pointer stays null.
+func dropPICBase(field []byte) {
+	const ai, registers = 0x1c000000, 0x3fff
+	binary.BigEndian.PutUint32(field, ai|binary.BigEndian.Uint32(field)&registers)
+}
+
+// referToDiscarded lets descriptions of code outlive it, but nothing else.
+func (r *relocator) referToDiscarded(s *section, reloc *elf.Reloc, t target, field []byte) {
+	if s.Flags&elf.Alloc != 0 && s.Name != ".eh_frame" && s.Name != ".gcc_except_table" {
+		r.errorf(s.placeAt(reloc.Offset), "reference to `%s' in %v, which is discarded", s.file.SymbolName(reloc.Symbol), t.section)
+		return
+	}
+	var nowhere uint32
+	if s.Name == ".debug_ranges" || s.Name == ".debug_loc" {
+		nowhere = 1 // two zeros would end the list
+	}
+	_ = reloc.Type.Apply(field, nowhere, 0) // these fit any field
+}
+
+// maxReferences bounds the further uses that are listed for an undefined symbol.
+const maxReferences = 3
+
+func (r *relocator) reportUndefined(s *section, offset uint32, missing *symbol) {
+	if first, ok := r.missing[missing]; ok {
+		if first < len(r.messages) && len(r.messages[first].Notes) < maxReferences {
+			d := &r.messages[first]
+			d.Notes = append(d.Notes, diag.Note{Place: s.placeAt(offset), Message: "also used here"})
+		}
+		return
+	}
+	r.missing[missing] = len(r.messages)
+	d := diag.Diagnostic{ID: "undefined-symbol", Message: fmt.Sprintf("undefined reference to `%s'", missing.name)}
+	if r.errors < maxMessages {
+		d.Place, d.Notes = s.placeAt(offset), r.explainUndefined(missing.name)
+	}
+	r.report(d)
+}
+
+// explainUndefined looks for the likely cause: a missing .global, or a slip of the finger.
+func (l *linker) explainUndefined(name string) []diag.Note {
+	for _, f := range l.files {
+		for i := range f.Symbols {
+			if s := &f.Symbols[i]; s.Name == name && s.Bind == elf.Local && s.Type != elf.FileSymbol {
+				return []diag.Note{{Place: f.placeOf(s), Message: fmt.Sprintf("it is defined here, but not global; add \".global %s\"", name)}}
+			}
+		}
+	}
+	known := maps.Clone(l.symbols.byName)
+	maps.DeleteFunc(known, func(_ string, s *symbol) bool { return s.state == undefined })
+	if near := diag.Nearest(name, maps.Keys(known)); near != "" {
+		return []diag.Note{{Message: fmt.Sprintf("did you mean `%s'?", near)}}
+	}
+	return nil
+}
+
+func (r *relocator) reportRange(s *section, reloc *elf.Reloc, err error) {
+	what := "the value of"
+	if reloc.Type.Relative() {
+		what = "the distance to"
+	}
+	var e *elf.RangeError
+	if errors.As(err, &e) {
+		err = fmt.Errorf("%s `%s' is %d, but %v holds only %d to %d", what, s.file.SymbolName(reloc.Symbol), e.Value, e.Type, e.Min, e.Max)
+	}
+	r.report(diag.Diagnostic{ID: "relocation-range", Place: s.placeAt(reloc.Offset), Message: err.Error()})
+}
