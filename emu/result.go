@@ -80,6 +80,7 @@ func (s *SPE) result() SPEResult {
 	if s.core == nil {
 		return s.final
 	}
+	s.core.FlushTally()
 	totals := &s.core.Pipeline.Totals
 	r := SPEResult{
 		Number: s.number, Stop: s.stop, Instructions: totals.Instructions, Cycles: s.core.Cycles(),

@@ -27,7 +27,11 @@ type Core struct {
 	Pipeline pipeline.State
 	Hooks
 
-	watches [isa.LocalStoreSize / 16]Watch
+	engine Engine
+
+	fenceBelow [WatchFence]Watch
+	watches    [isa.LocalStoreSize / 16]Watch
+	fenceAbove [WatchFence]Watch
 	// code caches each word's decoding. One entry more marks the wrap to address 0.
 	code    [isa.LocalStoreSize/4 + 1]decoded
 	timings [isa.LocalStoreSize / 4]pipeline.Inst // of the same words

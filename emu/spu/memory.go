@@ -88,6 +88,7 @@ func (c *Core) watchRuns(address, size uint32) iter.Seq2[int, []Watch] {
 // Invalidate says that a range of local store was written while the SPU was stopped, or by a debugger.
 func (c *Core) Invalidate(address, size uint32) {
 	for quad := range c.codeQuads(address, size) {
+		c.codeChanged(quad)
 		for i := range 4 {
 			c.code[4*quad+i].step = stepDecode
 		}
@@ -98,6 +99,7 @@ func (c *Core) Invalidate(address, size uint32) {
 // Code there needs a sync before it runs.
 func (c *Core) Overwritten(address, size, writer uint32) {
 	for quad := range c.codeQuads(address, size) {
+		c.codeChanged(quad)
 		for i := range 4 {
 			c.markStale(4*quad+i, writer)
 		}
@@ -166,6 +168,7 @@ func (c *Core) noticeStore(address uint32, value Quad) {
 	}
 	for i := range 4 {
 		if at := address + 4*uint32(i); uint32(c.Word(at)) != value.Word(i) {
+			c.codeChanged(int(at / 16))
 			c.markStale(int(at/4), c.PC)
 		}
 	}

@@ -5,11 +5,8 @@ import (
 	"github.com/spukit/spukit/isa"
 )
 
-// Run executes instructions until one needs the outside, or the clock reaches until.
-//
-// The clock is looked at only after a taken branch and on wrapping to address 0. Translated code
-// can do the same cheaply, so every engine returns at the same instruction.
-func (c *Core) Run(until uint64) Exit {
+// Interpret is Run without the core's engine.
+func (c *Core) Interpret(until uint64) Exit {
 	c.PC &= isa.AddressMask
 	observed := c.Listener != nil || c.Tally != nil || c.Break != nil
 	for {

@@ -1,0 +1,77 @@
+package spu
+
+import "github.com/spukit/spukit/isa"
+
+// An Engine runs a core in place of the interpreter, and must give the same state, cycles and exits.
+type Engine interface {
+	// Run is Core.Run. It leaves to Core.Interpret whatever it does not do itself.
+	Run(until uint64) Exit
+	// Forget is told of each change to a quadword that holds code.
+	Forget(address uint32)
+	// Flush is Core.FlushTally.
+	Flush()
+}
+
+// SetEngine gives the core an engine. It is called once, before the first Run.
+func (c *Core) SetEngine(e Engine) {
+	c.engine = e
+	for i := range WatchFence {
+		c.fenceBelow[i], c.fenceAbove[i] = ^Watch(0), ^Watch(0)
+	}
+}
+
+// Run executes instructions until one needs the outside, or the clock reaches until.
+//
+// The clock is looked at only after a taken branch and on wrapping to address 0. Translated code
+// can do the same cheaply, so every engine returns at the same instruction.
+func (c *Core) Run(until uint64) Exit {
+	if c.engine != nil {
+		return c.engine.Run(until)
+	}
+	return c.Interpret(until)
+}
+
+// FlushTally brings the Tally, and the pipeline's Causes and Instructions, up to date. An engine
+// may hold them back in counters of its own until then. The clock and PortCycles never lag.
+func (c *Core) FlushTally() {
+	if c.engine != nil {
+		c.engine.Flush()
+	}
+}
+
+func (c *Core) codeChanged(quad int) {
+	if c.engine != nil {
+		c.engine.Forget(uint32(quad) * 16)
+	}
+}
+
+// Claim reports whether an engine may run its translation of the word at pc: the word is there, and
+// reaching it is no event for the interpreter. If so, Forget will hear of any change to it.
+func (c *Core) Claim(pc uint32, word isa.Inst) bool {
+	if c.Word(pc) != word || c.code[pc/4].step == stepStale || pc == c.trap {
+		return false
+	}
+	c.watches[pc/16] |= holdsCode
+	return true
+}
+
+// The watches that make a load or a store a matter for the interpreter.
+const (
+	LoadWatches  = anyLoads
+	StoreWatches = anyStores | holdsCode
+)
+
+// WatchFence is the number of entries, with every watch set, that lie before and after an engine's
+// table of watches. An access that wraps around local store thus needs no test of its own.
+const WatchFence = 1024
+
+// Watches returns the watches of each quadword, for an engine to read.
+func (c *Core) Watches() *[isa.LocalStoreSize / 16]Watch { return &c.watches }
+
+// GrowsStack reports whether OnStackOverrun may be called for an instruction.
+func GrowsStack(word isa.Inst) bool { return growsStack(word) }
+
+// EstimateSegments returns the fractions that frest and frsqest give, indexed from bit 18 of their operand up.
+func EstimateSegments() (reciprocal [32]uint32, root [64]uint32) {
+	return reciprocalSegments, rootSegments
+}
