@@ -1,0 +1,213 @@
+package emu_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/internal/emutest"
+)
+
+// These tests are of the macros in kernels/lib. Each runs under the strict checks.
+
+func TestAddressesCarryIntoTheHighWord(t *testing.T) {
+	r := emutest.Correct(t, 1, `
+	fsmbi	$10, 0x1f00
+	il	$11, 2
+	ea_add	$20, $10, $11
+	il	$11, -1
+	ea_add	$21, $10, $11
+	il	$11, 3
+	spe_address $22, $11, SPE_SIG_NOTIFY_1`)
+	regs := r.SPEs[0].Registers
+	emutest.Expect(t, "addresses", [3]uint64{regs[20].Hi, regs[21].Hi, regs[22].Hi}, [3]uint64{0x100_00000001, 0x100_fffffffe, 0xe035400c})
+}
+
+// transform runs a program on an array of 1, 2, 3... at $4, with its size in $13 and room for a copy at $5.
+func transform(t *testing.T, size int, source string) (in, out []uint32) {
+	t.Helper()
+	in, out = make([]uint32, size/4+4), make([]uint32, size/4+4)
+	for i := range in {
+		in[i] = uint32(i + 1)
+	}
+	const copyAt = 0x100000
+	m := emutest.Must(emu.New(emu.Config{Checks: emu.Strict}))
+	data := emutest.Must(m.Alloc("data", 2*copyAt))
+	emutest.Expect(t, "store", data.Store(0, in), nil)
+	image := emutest.Build(t, fmt.Sprintf("ila $13, %d\n%s", size, source))
+	if _, err := m.Execute(t.Context(), emu.Job{Image: image, Argp: data.Addr(), Envp: data.Addr() + copyAt}); err != nil {
+		t.Fatal(err)
+	}
+	emutest.Expect(t, "loads", [2]error{data.Load(0, in), data.Load(copyAt, out)}, [2]error{})
+	return in, out
+}
+
+// multiples returns the words of size bytes of n, 2n, 3n..., and a quadword of zeros.
+func multiples(n, size int) []uint32 {
+	words := make([]uint32, size/4+4)
+	for i := range size / 4 {
+		words[i] = uint32(n * (i + 1))
+	}
+	return words
+}
+
+func TestLargeTransfersOfAnySize(t *testing.T) {
+	for _, size := range []int{0, 16, 16384, 16400, 65536} {
+		_, out := transform(t, size, `
+	ila	$10, buf
+	il	$12, 31
+	dma_large MFC_GET_CMD, $10, $4, $13, $12
+	dma_large MFC_PUTF_CMD, $10, $5, $13, $12
+	dma_wait $12`)
+		emutest.Expect(t, fmt.Sprint("a copy of ", size), slices.Equal(out, multiples(1, size)), true)
+	}
+}
+
+func TestStreamsOfAnySize(t *testing.T) {
+	const double = `
+	stream_begin $10, $11, $12, $13, buf, 1024, $4, $5, tags=30
+1:	lr	$14, $11
+2:	ai	$14, $14, -16
+	lqx	$15, $10, $14
+	a	$15, $15, $15
+	stqx	$15, $10, $14
+	brnz	$14, 2b
+	stream_end`
+	for _, size := range []int{0, 16, 1024, 1040, 2048, 3072, 20000} {
+		_, out := transform(t, size, double)
+		emutest.Expect(t, fmt.Sprint("to another array of ", size), slices.Equal(out, multiples(2, size)), true)
+		in, _ := transform(t, size, "lr $5, $4"+double)
+		emutest.Expect(t, fmt.Sprint("in place, of ", size), slices.Equal(in[:size/4], multiples(2, size)[:size/4]), true)
+		emutest.Expect(t, "the word after", in[size/4], uint32(size/4+1))
+	}
+}
+
+func TestListGathers(t *testing.T) {
+	_, out := transform(t, 256, `
+	ila	$10, buf
+	ila	$14, list
+	il	$11, 16
+	il	$12, 2
+	dma_list MFC_GETL_CMD, $10, $4, $14, $11, $12
+	il	$11, 32
+	dma_putf $10, $5, $11, $12
+	dma_wait_all
+	.data
+	.balign	8
+list:	.long	16, data@ppu + 128, 16, data@ppu + 16`)
+	emutest.Expect(t, "words", [9]uint32(out), [9]uint32{33, 34, 35, 36, 5, 6, 7, 8, 0})
+}
+
+func TestWaitForAnyTag(t *testing.T) {
+	r := emutest.Correct(t, 1, `
+	ila	$10, buf
+	il	$11, 16384
+	il	$12, 1
+	dma_get	$10, $4, $11, $12
+	a	$10, $10, $11
+	il	$11, 16
+	il	$12, 2
+	dma_get	$10, $4, $11, $12
+	il	$13, 6
+	dma_wait_any $20, $13`)
+	emutest.Expect(t, "the tag of the small transfer alone", r.Reg(0, 20), 4)
+}
+
+func TestTokenGoesRoundBySignalAndMailbox(t *testing.T) {
+	for register, channel := range map[string]string{
+		"SPE_IN_MBOX": "SPU_RdInMbox", "SPE_SIG_NOTIFY_1": "SPU_RdSigNotify1", "SPE_SIG_NOTIFY_2": "SPU_RdSigNotify2",
+	} {
+		r := emutest.Correct(t, 16, fmt.Sprintf(`
+	rotqbyi	$3, $3, 4
+	ila	$10, buf
+	il	$12, 0
+	il	$20, 100
+	brz	$3, 1f
+	rdch	$20, $%[2]s
+1:	ai	$20, $20, 1
+	ai	$13, $3, 1
+	andi	$13, $13, 15
+	spe_address $14, $13, %[1]s
+	dma_send_word $14, $20, $10, $12
+	dma_wait $12
+	brnz	$3, 2f
+	rdch	$20, $%[2]s
+2:`, register, channel))
+		emutest.Expect(t, register, r.Reg(0, 20), 116)
+	}
+}
+
+func TestMutexGuardsAPlainUpdate(t *testing.T) {
+	const source = `
+	ila	$10, buf
+	ai	$15, $10, 128
+	il	$11, 128
+	il	$12, 0
+	il	$13, 50
+	ea_add	$5, $4, $11
+1:	%s
+	dma_get	$15, $5, $11, $12
+	dma_wait $12
+	lqd	$14, 0($15)
+	ai	$14, $14, 1
+	stqd	$14, 0($15)
+	dma_put	$15, $5, $11, $12
+	dma_wait $12
+	%s
+	ai	$13, $13, -1
+	brnz	$13, 1b`
+	guarded := emutest.Correct(t, 8, fmt.Sprintf(source, "mutex_lock $4, $10", "mutex_unlock $4, $10"))
+	emutest.Expect(t, "mutex and count", [2]uint32{guarded.Word(0), guarded.Word(128)}, [2]uint32{0, 400})
+	emutest.Expect(t, "updates are lost without it", emutest.Correct(t, 8, fmt.Sprintf(source, "", "")).Word(128) < 400, true)
+}
+
+// SPEs take their turns from the highest number down, the reverse of the order they start in.
+func TestConditionVariableOrdersTheSPEs(t *testing.T) {
+	r := emutest.Correct(t, 6, `
+	rotqbyi	$3, $3, 4
+	ila	$10, buf
+	il	$11, 132
+	ea_add	$5, $4, $11		# the condition
+	ea_add	$6, $5, $11		# whose turn it is
+	sfi	$12, $3, 5
+	mutex_lock $4, $10
+1:	atomic_load $13, $6, $10
+	ceq	$13, $13, $12
+	brnz	$13, 2f
+	cond_wait $5, $4, $10, $14
+	br	1b
+2:	il	$11, 1
+	atomic_add $20, $6, $11, $10
+	cond_broadcast $5, $10
+	mutex_unlock $4, $10`)
+	for spe := range 6 {
+		emutest.Expect(t, "turn", r.Reg(spe, 20), uint32(5-spe))
+	}
+}
+
+func TestBarrierKeepsRoundsApart(t *testing.T) {
+	r := emutest.Correct(t, 7, `
+	rotqbyi	$3, $3, 4
+	ila	$10, buf
+	il	$11, 128
+	ea_add	$5, $4, $11
+	il	$11, 1
+	il	$12, 7
+	il	$13, 0
+	il	$15, 0
+1:	mpyi	$14, $3, 100		# each dawdles for a time of its own
+2:	ai	$14, $14, -1
+	cgti	$16, $14, 0
+	brnz	$16, 2b
+	atomic_add $14, $5, $11, $10
+	barrier_wait $4, $12, $13, $10
+	atomic_load $14, $5, $10
+	a	$15, $15, $12
+	ceq	$14, $14, $15
+	heqi	$14, 0
+	barrier_wait $4, $12, $13, $10
+	ceqi	$14, $15, 70
+	brz	$14, 1b`)
+	emutest.Expect(t, "arrivals and sum", [2]uint32{r.Word(0), r.Word(128)}, [2]uint32{140, 70})
+}
