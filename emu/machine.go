@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"sync/atomic"
 	"time"
@@ -212,6 +213,9 @@ func (m *Machine) Alloc(name string, size uint64) (*memory.Buffer, error) {
 	m.buffers[name] = buffer
 	return buffer, nil
 }
+
+// Buffers returns what Alloc has made, by name.
+func (m *Machine) Buffers() map[string]*memory.Buffer { return maps.Clone(m.buffers) }
 
 // Run runs main as the first host thread, until every thread has returned.
 // A machine runs once.

@@ -61,8 +61,7 @@ func (c *Command) Main(args []string) int {
 		defer restore()
 		context.AfterFunc(ctx, restore) // a second Ctrl-C ends the process
 	}
-	c.prepare()
-	err := c.run(ctx, args)
+	err := c.Execute(ctx, args)
 	if err == nil {
 		return 0
 	}
@@ -76,7 +75,9 @@ func (c *Command) Main(args []string) int {
 	return status
 }
 
-func (c *Command) run(ctx context.Context, args []string) error {
+// Execute is Main for a caller that deals with the error itself.
+func (c *Command) Execute(ctx context.Context, args []string) error {
+	c.prepare()
 	if args[len(args)-1] == completionFlag {
 		return c.RunContext(ctx, args)
 	}

@@ -1,0 +1,229 @@
+// Package spukit builds programs for the Cell processor's SPU in memory, as spu-run does:
+// it assembles sources, and links them with what they need of the runtime.
+//
+// Package emu runs the resulting image. Packages asm and elf/link are the single steps.
+package spukit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/elf/link"
+	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/textfile"
+)
+
+// Options changes how a program is built. The zero value makes one that starts at _start or calls main.
+type Options struct {
+	// Call names the function that the program is for. It then gets no start-up code, and needs no main.
+	Call string
+
+	// IncludeDirs, Defines, Symbols and ReadFile are as in [asm.Options].
+	IncludeDirs []string
+	Defines     []string
+	Symbols     map[string]int64
+	ReadFile    func(path string) ([]byte, error)
+}
+
+// Build turns files into an image that can quote its source lines. A file that is not an object, an
+// archive or, by its name, a linker script is assembly source. An executable must come alone, and is only read.
+//
+// The error, if it is an [asm.Diagnostics], holds the messages about every source, warnings too.
+func Build(files []File, options Options) (image *elf.Image, warnings asm.Diagnostics, err error) {
+	if len(files) == 0 {
+		return nil, nil, errors.New("no input files")
+	}
+	if len(files) == 1 && elf.Identify(files[0].Data) == elf.ImageFile {
+		if image, err = elf.ReadImage(files[0].Name, files[0].Data); err == nil {
+			attachSources(image)
+		}
+		return image, nil, err
+	}
+	b := builder{options: options, complete: true}
+	for _, file := range files {
+		if err := b.add(file); err != nil {
+			return nil, nil, err
+		}
+	}
+	if err := b.messages.Err(); err != nil {
+		return nil, nil, err
+	}
+	image, err = b.link(files[0].Name)
+	if more, ok := errors.AsType[diag.List](err); ok {
+		err = append(b.messages, more...)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return image, b.messages, nil
+}
+
+// BuildFS is [Build] for files of a file system, such as [Kernels] or one made by go:embed.
+// What they include comes from there too. A warning counts as an error.
+func BuildFS(fsys fs.FS, options Options, paths ...string) (*elf.Image, error) {
+	options.ReadFile = func(path string) ([]byte, error) { return fs.ReadFile(fsys, strings.ReplaceAll(path, `\`, "/")) }
+	files := make([]File, len(paths))
+	for i, path := range paths {
+		data, err := options.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		files[i] = File{path, data}
+	}
+	image, warnings, err := Build(files, options)
+	if len(warnings) > 0 {
+		return nil, warnings
+	}
+	return image, err
+}
+
+type builder struct {
+	options  Options
+	inputs   []link.Input
+	objects  []*elf.Object
+	complete bool // objects has every symbol of the inputs: there is no archive or script
+	prebuilt bool // not every input is source
+	sources  []asm.Source
+	messages diag.List
+}
+
+func (b *builder) add(file File) error {
+	kind := elf.Identify(file.Data)
+	b.prebuilt = b.prebuilt || kind != elf.UnknownFile
+	switch {
+	case kind == elf.ImageFile:
+		return fmt.Errorf("%s is an executable, which cannot be linked with other files", file.Name)
+	case kind == elf.ObjectFile:
+		object, err := elf.ReadObject(file.Name, file.Data)
+		b.addObject(object)
+		return err
+	case kind != elf.UnknownFile, file.isLinkerScript():
+		b.inputs, b.complete = append(b.inputs, link.Bytes(file.Name, file.Data)), false
+		return nil
+	}
+	b.sources = append(b.sources, asm.Source{Name: file.Name, Text: file.Data})
+	object, warnings, err := asm.Assemble(file.Name, file.Data, asm.Options{
+		IncludeDirs: b.options.IncludeDirs, Defines: b.options.Defines, Symbols: b.options.Symbols,
+		ReadFile: b.options.ReadFile, Library: Library(), LineTable: true,
+		Included: func(file asm.Source, _ bool) { b.sources = append(b.sources, file) },
+	})
+	if all, ok := errors.AsType[diag.List](err); ok {
+		warnings, err = all, nil // go on, so that one run reports on every file
+	}
+	b.messages = append(b.messages, warnings...)
+	b.addObject(object)
+	return err
+}
+
+func (b *builder) addObject(object *elf.Object) {
+	if object != nil {
+		b.inputs, b.objects = append(b.inputs, link.Object(object)), append(b.objects, object)
+	}
+}
+
+func (b *builder) link(name string) (*elf.Image, error) {
+	entry, err := b.entry()
+	if err != nil {
+		return nil, err
+	}
+	result, err := link.Link(append(b.inputs, Runtime()), link.Options{Output: name, Entry: entry, Undefined: []string{entry}})
+	if err != nil {
+		return nil, err
+	}
+	b.messages = append(b.messages, result.Warnings...)
+	b.attach(result.Image)
+	return result.Image, nil
+}
+
+func (b *builder) attach(image *elf.Image) {
+	if b.prebuilt {
+		attachSources(image)
+	}
+	for _, member := range runtimeSources() {
+		image.AttachSource(runtimeFolder+member.Name, member.Data)
+	}
+	for _, source := range b.sources {
+		if text, err := textfile.Decode(source.Text); err == nil {
+			image.AttachSource(source.Name, text)
+		}
+	}
+}
+
+// entry returns the symbol where the image starts.
+func (b *builder) entry() (string, error) {
+	switch call := b.options.Call; {
+	case call == "" && (b.export("_start") || b.export("main") || !b.complete):
+		return "_start", nil
+	case call == "":
+		return "", b.noEntry("the program has no main and no _start", "to run one function, use --call NAME")
+	case b.export(call) || !b.complete || indexRuntime()[call].Name != "":
+		return call, nil
+	default:
+		hint := ""
+		if near := diag.Nearest(call, slices.Values(b.functions())); near != "" {
+			hint = fmt.Sprintf("did you mean %s?", near)
+		}
+		return "", b.noEntry(fmt.Sprintf("the program has no symbol %s to call", call), hint)
+	}
+}
+
+// export reports whether an object defines a symbol. If only a local one has the name, it becomes
+// global: a kernel in one file need not say .global for the place where it starts.
+func (b *builder) export(name string) bool {
+	var local *elf.Symbol
+	for _, object := range b.objects {
+		for i := range object.Symbols {
+			switch symbol := &object.Symbols[i]; {
+			case symbol.Name != name || symbol.Section == elf.Undefined || symbol.Type == elf.FileSymbol:
+			case symbol.Bind != elf.Local:
+				return true
+			case local == nil:
+				local = symbol
+			}
+		}
+	}
+	if local != nil {
+		local.Bind = elf.Global
+	}
+	return local != nil
+}
+
+// functions returns the labels of code: the global ones or, if there are none, the others.
+func (b *builder) functions() []string {
+	var global, local []string
+	for _, object := range b.objects {
+		for _, symbol := range object.Symbols {
+			switch {
+			case symbol.Name == "" || symbol.Section < 0 || object.Sections[symbol.Section].Flags&elf.Exec == 0:
+			case symbol.Bind == elf.Local:
+				local = append(local, symbol.Name)
+			default:
+				global = append(global, symbol.Name)
+			}
+		}
+	}
+	if len(global) == 0 {
+		return local
+	}
+	return global
+}
+
+func (b *builder) noEntry(message, hint string) error {
+	const listed = 8
+	d := diag.Diagnostic{Message: message}
+	if hint != "" {
+		d.Notes = append(d.Notes, diag.Note{Message: hint})
+	}
+	if names := b.functions(); len(names) > 0 {
+		if len(names) > listed {
+			names = append(names[:listed], "...")
+		}
+		d.Notes = append(d.Notes, diag.Note{Message: "it defines " + strings.Join(names, ", ")})
+	}
+	return diag.List{d}
+}

@@ -1,0 +1,35 @@
+package spukit
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/elf"
+)
+
+func TestRuntimeIndexHasEveryGlobalSymbol(t *testing.T) {
+	defined := map[string]string{}
+	for _, member := range runtimeSources() {
+		object, warnings, err := asm.Assemble(member.Name, member.Data, asm.Options{Library: Library()})
+		if err != nil || len(warnings) > 0 {
+			t.Fatal(err, warnings)
+		}
+		for _, symbol := range object.Symbols {
+			if symbol.Bind == elf.Local || symbol.Section == elf.Undefined {
+				continue
+			}
+			if other, twice := defined[symbol.Name]; twice {
+				t.Errorf("%s and %s both define %s", other, member.Name, symbol.Name)
+			}
+			defined[symbol.Name] = member.Name
+		}
+	}
+	index := indexRuntime()
+	for _, symbol := range slices.Concat(slices.Collect(maps.Keys(index)), slices.Collect(maps.Keys(defined))) {
+		if index[symbol].Name != defined[symbol] {
+			t.Errorf("%s is in %q, and the index says %q", symbol, defined[symbol], index[symbol].Name)
+		}
+	}
+}

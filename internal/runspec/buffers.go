@@ -1,0 +1,86 @@
+package runspec
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/textfile"
+)
+
+// allocate makes the buffer of one NAME=SIZE or NAME=@FILE.
+func allocate(m *emu.Machine, request, folder string) (*memory.Buffer, error) {
+	name, value, ok := strings.Cut(request, "=")
+	if !ok || name == "" {
+		return nil, errors.New("the form is NAME=SIZE or NAME=@FILE")
+	}
+	path, isFile := strings.CutPrefix(value, "@")
+	if !isFile {
+		size, err := parseSize(value)
+		if err != nil {
+			return nil, err
+		}
+		return m.Alloc(name, size)
+	}
+	data, err := textfile.ReadFile(textfile.From(folder, path))
+	if err != nil {
+		return nil, err
+	}
+	buffer, err := m.Alloc(name, uint64(len(data)))
+	if err != nil {
+		return nil, err
+	}
+	_, err = buffer.WriteAt(data, 0)
+	return buffer, err
+}
+
+// parseSize reads a number of bytes, which may end in K, M or G, or KiB and so on, for powers of 1024.
+func parseSize(text string) (uint64, error) {
+	digits, shift := strings.ToUpper(text), 0
+	for i, letter := range []string{"K", "M", "G"} {
+		for _, unit := range []string{letter, letter + "B", letter + "IB"} {
+			if before, ok := strings.CutSuffix(digits, unit); ok {
+				digits, shift = before, 10*(i+1)
+			}
+		}
+	}
+	size, err := strconv.ParseUint(digits, 0, 64-shift)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a size such as 4096, 16K or 2M; for a file's bytes write @%s", text, text)
+	}
+	return size << shift, nil
+}
+
+// saving returns the buffer and the path of one NAME=FILE.
+func (r *Run) saving(request string) (*memory.Buffer, string, error) {
+	name, path, ok := strings.Cut(request, "=")
+	if !ok || path == "" {
+		return nil, "", errors.New("the form is NAME=FILE")
+	}
+	if r.Machine.Buffers()[name] == nil {
+		return nil, "", fmt.Errorf("no --buffer has the name %s", name)
+	}
+	return r.Machine.Buffers()[name], path, nil
+}
+
+// Save writes the files of --save.
+func (r *Run) Save() error {
+	for _, request := range r.spec.Saves {
+		buffer, path, err := r.saving(request)
+		if err == nil {
+			err = command.WriteOutput(path, 0o666, func(w io.Writer) error {
+				_, err := io.Copy(w, io.NewSectionReader(buffer, 0, int64(buffer.Size())))
+				return err
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
