@@ -128,7 +128,7 @@ type Error struct {
 func (e *Error) Error() string { return e.Message + ": " + e.Rule }
 
 func (c *Command) fail(kind ErrorKind, problem, rule string) *Error {
-	return &Error{Kind: kind, Message: problem + " (" + c.Request.String() + ")", Rule: rule, Proxy: c.Proxy, Site: c.Site}
+	return &Error{Kind: kind, Message: problem + " (" + c.String() + ")", Rule: rule, Proxy: c.Proxy, Site: c.Site}
 }
 
 func (c *Command) failAccess(err error) *Error {

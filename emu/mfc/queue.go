@@ -44,7 +44,8 @@ func (u *Unit) Commands() []*Command {
 
 func (u *Unit) each(set slotSet) iter.Seq[*Command] {
 	return func(yield func(*Command) bool) {
-		for ; set != 0 && yield(&u.slots[set.first()]); set &= set - 1 {
+		for set != 0 && yield(&u.slots[set.first()]) {
+			set &= set - 1
 		}
 	}
 }
