@@ -10,7 +10,7 @@ import (
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/emu/report/internal/counts"
-	"github.com/spukit/spukit/emu/report/internal/english"
+	"github.com/spukit/spukit/internal/english"
 	"github.com/spukit/spukit/internal/loops"
 	"github.com/spukit/spukit/isa"
 )

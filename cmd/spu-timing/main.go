@@ -1,0 +1,99 @@
+// Command spu-timing charts the cycles of SPU code without running it, as IBM's spu_timing does.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/asm/timing"
+	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/textfile"
+	"github.com/spukit/spukit/isa"
+)
+
+const description = `Reads source, an object or an executable; no file or "-" means standard input.
+Each instruction gets a line with its pipe (0 even, 1 odd), D if it issues in a
+pair or d if a wait splits its pair, a dash for each cycle that it waits, and a
+digit for each cycle of its latency. The code is taken to run straight through.
+
+Examples:
+  spu-timing kernel.s
+  spu-timing --loops kernel.s
+  spu-timing -march=cell_edp --symbol daxpy kernel.s
+  echo 'lqd $4,0($3); fa $4,$4,$4' | spu-timing`
+
+func main() {
+	c := &command.Command{App: cli.App{
+		Name:        "spu-timing",
+		Usage:       "chart the cycles of SPU code without running it",
+		UsageText:   "spu-timing [flags] [FILE]",
+		Description: description,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Value: "-", DefaultText: "standard output", Usage: "write to `FILE`", TakesFile: true},
+			&cli.StringFlag{Name: "march", Value: "cell", Usage: "the `CHIP`: cell, or cell_edp for the PowerXCell 8i"},
+			&cli.BoolFlag{Name: "loops", Usage: "give each innermost loop's steady state and floors, with branches and hints"},
+			&cli.BoolFlag{Name: "running-count", Usage: "put each instruction's cycle before its line"},
+			&cli.StringFlag{Name: "symbol", Usage: "only the function or label `NAME`"},
+			&cli.StringFlag{Name: "region", Usage: "only from the comment \"# timing-begin `NAME`\" to \"# timing-end\""},
+			&cli.StringSliceFlag{Name: "I", Usage: "search `DIR` for included files"},
+			&cli.StringSliceFlag{Name: "D", Usage: "define the preprocessor's macro `NAME[=TEXT]`"},
+			&cli.BoolFlag{Name: "cpp", Usage: "run the C preprocessor, as for a file named *.S"},
+		},
+	}}
+	c.Action = func(ctx *cli.Context) error { return run(c, ctx) }
+	os.Exit(c.Main(os.Args))
+}
+
+func run(c *command.Command, ctx *cli.Context) error {
+	options := timing.Options{RunningCount: ctx.Bool("running-count")}
+	switch march := ctx.String("march"); march {
+	case "cell":
+	case "cell_edp", "celledp": // the second is GCC's spelling
+		options.Chip = isa.PowerXCell
+	default:
+		return fmt.Errorf("-march takes cell or cell_edp, not %q", march)
+	}
+	name, data, err := readInput(ctx)
+	if err != nil {
+		return err
+	}
+	code, warnings, err := timing.Read(name, data, asm.Options{
+		IncludeDirs: ctx.StringSlice("I"), Defines: ctx.StringSlice("D"), Preprocess: ctx.Bool("cpp"),
+	})
+	if len(warnings) > 0 {
+		c.Report(warnings)
+	}
+	if err == nil && ctx.IsSet("symbol") {
+		code, err = code.Symbol(ctx.String("symbol"))
+	}
+	if err == nil && ctx.IsSet("region") {
+		code, err = code.Region(ctx.String("region"))
+	}
+	if err != nil {
+		return err
+	}
+	write := code.WriteListing
+	if ctx.Bool("loops") {
+		write = code.WriteLoops
+	}
+	return command.WriteOutput(ctx.String("o"), 0o666, func(w io.Writer) error { return write(w, options) })
+}
+
+func readInput(ctx *cli.Context) (name string, data []byte, err error) {
+	switch name = ctx.Args().First(); {
+	case ctx.NArg() > 1:
+		return "", nil, errors.New("more than one input file")
+	case name == "" || name == "-":
+		data, err = textfile.Read("<stdin>", os.Stdin)
+		return "<stdin>", data, err
+	case command.SameFile(name, ctx.String("o")):
+		return "", nil, fmt.Errorf("%s is both the input and the output", name)
+	}
+	data, err = textfile.ReadFile(name)
+	return name, data, err
+}
