@@ -1,0 +1,143 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spukit/spukit/emu/pipeline"
+	"github.com/spukit/spukit/emu/report/internal/counts"
+	"github.com/spukit/spukit/internal/english"
+	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/isa"
+)
+
+// The rules here find branches that had better not be there.
+const (
+	smallFunction = 32 // instructions
+	fewIterations = 8
+	shortArm      = 16 // instructions
+	rareShare     = 10 // a way that a branch goes less than once in so many times is rare
+)
+
+func (a *Analysis) inlining() {
+	callsOf := map[*counts.Site][]*counts.Site{}
+	for _, s := range a.Sites {
+		if callees := a.Calls(s); len(callees) == 1 && s.Runs >= 4 {
+			callsOf[callees[0].To] = append(callsOf[callees[0].To], s)
+		}
+	}
+	for _, entry := range a.Sites {
+		calls := callsOf[entry]
+		if calls == nil {
+			continue
+		}
+		body := a.Body(entry)
+		returns := filter(body, a.IsReturn)
+		var executed, times uint64
+		for _, s := range body {
+			executed += s.Runs
+		}
+		if len(body) > smallFunction || executed > smallFunction*entry.Runs || len(returns) == 0 {
+			continue
+		}
+		for _, call := range calls {
+			times += call.Runs
+		}
+		cycles := a.claim(slices.Concat(calls, returns), slices.Concat(branching, issuing)...)
+		a.add(Finding{
+			Kind: "inline", Cycles: cycles, Sites: slices.Concat(calls, returns),
+			Advice: fmt.Sprintf("Inline %s at %s", a.Function(entry.Place), a.places(calls)),
+			Reason: fmt.Sprintf("it is called %s, and each call and return takes %s for a body of %s",
+				english.Times(times), per(cycles, times), english.Count(len(body)-len(returns), "instruction")),
+			Remedy: "Write the body in place of the call, or make it a macro. Its instructions can then also fill the waits of those around them.",
+		})
+	}
+}
+
+func (a *Analysis) shortLoops() {
+	for _, l := range a.Hot {
+		rounds := l.Iterations() / l.Entries
+		if !l.isPlain() || rounds < 2 || rounds > fewIterations || l.Iterations()%l.Entries != 0 || l.work() > smallFunction ||
+			slices.ContainsFunc(l.Sites, has(isa.Channel)) {
+			continue
+		}
+		overhead := l.overhead()
+		a.add(Finding{
+			Kind: "unroll-fully", Cycles: a.claim(l.Sites, branching...) + a.claimWork(overhead, l.Sites) + a.claim(l.Sites, pipeline.Dependency), Sites: overhead,
+			Advice: fmt.Sprintf("Unroll %s completely", a.loopName(l.Loop)),
+			Reason: fmt.Sprintf("it goes round only %s, and its branch misses at least once in that time", english.Times(rounds)),
+			Remedy: fmt.Sprintf("Write the body out %s and interleave the copies. That needs no counter, branch or hint.", english.Times(rounds)),
+		})
+	}
+}
+
+// conditions looks at branches that choose between two ways, of which neither leaves a loop.
+func (a *Analysis) conditions() {
+	for _, s := range filter(a.Sites, has(isa.Conditional)) {
+		ways, l := a.Next(s), a.innermost[s]
+		if len(ways) != 2 || l != nil && (!l.Holds(ways[0].To) || !l.Holds(ways[1].To)) {
+			continue
+		}
+		rare := ways[1].Times
+		arms, short := a.arms(ways[0].To, ways[1].To)
+		jumps := append(one(s), filter(arms, has(isa.Branch))...)
+		switch {
+		case l != nil && rare == l.Entries && s.Runs >= 4*rare:
+			test := one(s)
+			if compare := a.producer(s, s.Inst.RT()); compare != nil && l.Holds(compare) {
+				test = []*counts.Site{compare, s}
+			}
+			a.add(Finding{
+				Kind: "peel", Cycles: a.claim(jumps, branching...) + a.claim(test, computing...), Sites: test,
+				Advice: "Peel the odd iteration off " + a.loopName(l),
+				Reason: fmt.Sprintf("%s is tested in all %s iterations and goes the other way in only one", a.name(s), english.Number(s.Runs/rare)),
+				Remedy: "Do that iteration, mostly the first or the last, outside the loop. The rest then need neither the test nor the branch.",
+			})
+		case rare*rareShare < s.Runs:
+		case short:
+			a.add(Finding{
+				Kind: "predicate", Cycles: a.claim(jumps, slices.Concat(branching, computing)...), Sites: jumps,
+				Advice: fmt.Sprintf("Replace the branch at %s with selb", a.Where(s.Place)),
+				Reason: fmt.Sprintf("it is taken %s of the time, which no hint can predict, and it chooses among only %s",
+					english.Percent(s.Taken(), s.Runs), english.Count(len(arms)-len(jumps)+1, "instruction")),
+				Remedy: "Compute both results, and select one with the mask from the comparison.",
+			})
+		default:
+			a.add(Finding{
+				Kind: "unpredictable", Cycles: a.claim(one(s), branching...), Sites: one(s),
+				Advice: fmt.Sprintf("Decide the branch at %s earlier", a.Where(s.Place)),
+				Reason: fmt.Sprintf("it is taken %s of the time, so no fixed hint suits it", english.Percent(s.Taken(), s.Runs)),
+				Remedy: "Select its target with selb 18 cycles ahead and give that to hbr, or sort the work so that the branch goes one way for longer.",
+			})
+		}
+	}
+}
+
+// arms returns the instructions on two ways until they meet, and whether both are so short and
+// harmless that running both would be cheaper than a miss.
+func (a *Analysis) arms(first, second *counts.Site) (arms []*counts.Site, short bool) {
+	x, y := a.follow(first, shortArm+1), a.follow(second, shortArm+1)
+	for i, s := range x {
+		if j := slices.Index(y, s); j >= 0 {
+			arms = slices.Concat(x[:i], y[:j])
+			return arms, !slices.ContainsFunc(arms, func(s *counts.Site) bool {
+				return loops.IsCall(s.Inst) || has(isa.Channel|isa.Stop|isa.Conditional)(s)
+			})
+		}
+	}
+	return nil, false
+}
+
+// follow returns some sites along the commonest way from one, up to the next round of its loop.
+func (a *Analysis) follow(s *counts.Site, steps int) []*counts.Site {
+	way := one(s)
+	for len(way) < steps {
+		next := a.Next(s)
+		if l := a.innermost[s]; len(next) == 0 || l != nil && l.Header == s {
+			break
+		}
+		s = next[0].To
+		way = append(way, s)
+	}
+	return way
+}

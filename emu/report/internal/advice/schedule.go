@@ -1,0 +1,296 @@
+package advice
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spukit/spukit/emu/pipeline"
+	"github.com/spukit/spukit/emu/report/internal/counts"
+	"github.com/spukit/spukit/internal/english"
+	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/isa"
+)
+
+// The rules here are about the order and the padding of instructions. Where they promise a figure,
+// the timing model has run the changed loop.
+const (
+	longestReordered = 1024 // instructions
+	// worthwhile is the part of the way to a loop's floor that a simple remedy must go to be given
+	// in place of one that overlaps iterations.
+	worthwhile = 0.4
+)
+
+func (a *Analysis) schedules() {
+	for _, l := range a.Hot {
+		if len(l.PathSites) == 0 {
+			continue
+		}
+		busy := l.steadyCycles(append(slices.Clip(computing), pipeline.DPStall)...)
+		gap, pipes := busy-l.Floor(), max(l.Even, l.Odd)
+		if l.Recurrence.PerIteration()-pipes > gap {
+			a.recurrence(l)
+			continue
+		}
+		if !l.isPlain() || len(l.PathSites) > longestReordered {
+			continue
+		}
+		now := l.Steady.PerIteration()
+		edits, padded := l.Path.Pad(a.Chip)
+		order, reordered := l.Path.Reorder(a.Chip)
+		afterPadding, afterOrder := padded.Steady(a.Chip).PerIteration(), reordered.Steady(a.Chip).PerIteration()
+		// Padding is the smaller change, so it is preferred unless the order wins half as much again.
+		if gain := now - afterOrder; gain > 0 && gain >= worthwhile*gap && gain > 1.5*(now-afterPadding) {
+			a.reordering(l, order, afterOrder)
+			continue
+		}
+		if afterPadding < now {
+			a.padding(l, edits, afterPadding)
+		}
+		depth, stalls := float64(l.Path.Depth(a.Chip)), l.steadyCycles(pipeline.Dependency)
+		switch overhead := l.overhead(); {
+		case stalls > 0 && min(stalls, busy-max(depth, l.Floor())) >= worthwhile*gap:
+			a.interleaving(l)
+		case 2*len(overhead) >= l.work() || stalls == 0 && 4*len(overhead) >= l.work():
+			a.unrolling(l, overhead)
+		case stalls > 0:
+			a.pipelining(l, depth)
+		}
+	}
+}
+
+// steadyCycles returns the cycles of an iteration in the steady state that have some causes.
+func (l *Loop) steadyCycles(causes ...pipeline.Cause) (cycles float64) {
+	for _, cause := range causes {
+		cycles += float64(l.Steady.Causes[cause]) / float64(l.Steady.Iterations)
+	}
+	return cycles
+}
+
+// over returns the cycles that some in each iteration come to.
+func (l *Loop) over(cycles float64) uint64 {
+	return uint64(math.Round(max(cycles, 0) * float64(l.Iterations())))
+}
+
+// longestWait describes the costliest wait for a register among some sites, and returns the two
+// instructions of it.
+func (a *Analysis) longestWait(sites []*counts.Site) (string, []*counts.Site) {
+	worst := a.worst(sites, pipeline.Dependency)
+	if len(worst) == 0 {
+		return "", nil
+	}
+	s, wait := worst[0], worst[0].Waits()[0]
+	return fmt.Sprintf("%s waits %s for $%d from %s", a.name(s), per(wait.Cycles, wait.Times), wait.Key.Reg, a.nameAt(wait.Key.Producer)),
+		[]*counts.Site{a.At(wait.Key.Producer), s}
+}
+
+func (a *Analysis) recurrence(l *Loop) {
+	var chain []*counts.Site
+	for _, i := range l.Recurrence.Chain {
+		chain = append(chain, l.PathSites[i])
+	}
+	floor, pipes := l.Recurrence.PerIteration(), max(l.Even, l.Odd)
+	f := Finding{
+		Kind: "recurrence", Cycles: a.claim(l.PathSites, pipeline.Dependency), Sites: chain,
+		Advice: "Break the recurrence in " + a.loopName(l.Loop),
+		Reason: fmt.Sprintf("each iteration needs a result of the one before, through %s, so it takes at least %s where the pipes need %s",
+			a.Chain(l), english.Count(floor, "cycle"), english.Decimal(pipes)),
+		Remedy: fmt.Sprintf("No order helps. Run %.0f independent chains side by side, such as partial sums that are added up after the loop.", math.Ceil(floor/pipes)),
+	}
+	a.add(f)
+}
+
+// Chain lists the instructions of a loop's longest recurrence.
+func (a *Analysis) Chain(l *Loop) string {
+	var names []string
+	for _, i := range l.Recurrence.Chain {
+		names = append(names, a.name(l.PathSites[i]))
+	}
+	return english.List(names, 5)
+}
+
+func (a *Analysis) reordering(l *Loop, order []int, after float64) {
+	now := l.Steady.PerIteration()
+	f := Finding{Kind: "reorder", Advice: "Reorder " + a.loopName(l.Loop)}
+	f.Reason, f.Sites = a.longestWait(l.Sites)
+	if stalls := l.steadyCycles(pipeline.Dependency); 2*stalls >= now-after && f.Reason != "" {
+		f.Reason += ", while independent instructions could issue"
+	} else {
+		f.Reason = fmt.Sprintf("only %s of its %d instructions issue in pairs, as a pair is an even-pipe instruction followed by an odd-pipe one",
+			english.Decimal(2*l.steadyCycles(pipeline.Dual)), l.work())
+		f.Sites = nil
+	}
+	f.Cycles = a.claim(l.Sites, pipeline.Dependency, pipeline.FPConflict)
+	f.Cycles += a.claimUpTo(l.over(now-after)-min(f.Cycles, l.over(now-after)), l.Sites, issuing...)
+	f.Remedy = fmt.Sprintf("%s, and padded so that it pairs, an iteration takes %s instead of %s. spu-sched does such work.",
+		a.describeOrder(l, order), english.Count(after, "cycle"), english.Decimal(now))
+	a.add(f)
+}
+
+// describeOrder gives the lines of a short loop in a new order, if each has one instruction.
+func (a *Analysis) describeOrder(l *Loop, order []int) string {
+	const longestSpelled = 24
+	var lines []string
+	for _, i := range order {
+		at := a.Locate(l.PathSites[i].Place)
+		line := strconv.Itoa(at.Line)
+		if at.Line == 0 || slices.Contains(lines, line) || len(lines) == longestSpelled {
+			return "In a better order"
+		}
+		lines = append(lines, line)
+	}
+	return "With its lines in the order " + strings.Join(lines, ", ")
+}
+
+func (a *Analysis) padding(l *Loop, edits []loops.Edit, after float64) {
+	f := Finding{Kind: "pad", Cycles: a.claimUpTo(l.over(l.Steady.PerIteration()-after), l.Sites, slices.Concat(issuing, computing)...)}
+	var steps []string
+	for _, edit := range edits {
+		s := l.PathSites[edit.Step]
+		f.Sites = append(f.Sites, s)
+		switch edit.Kind {
+		case loops.Shift:
+			step := "put .align 3 before the loop's label"
+			if s.PC%8 == 0 {
+				step = "put a nop before the loop's label, so that it starts at an address that is 4 mod 8"
+			}
+			steps = append(steps, step)
+		case loops.NopBefore:
+			steps = append(steps, "put nop before "+a.name(s))
+		case loops.LnopAfter:
+			steps = append(steps, "put lnop after "+a.name(s))
+		case loops.Remove:
+			steps = append(steps, "remove "+a.name(s))
+		case loops.SwitchPipe:
+			steps = append(steps, fmt.Sprintf("change %s to %v", a.name(s), [...]isa.Op{isa.Even: isa.LNOP, isa.Odd: isa.NOP}[loops.PipeOf(s.Inst)]))
+		}
+	}
+	f.Advice = fmt.Sprintf("Pad %s so that its instructions pair", a.loopName(l.Loop))
+	f.Reason = "its no-ops take cycles of their own"
+	if i := slices.IndexFunc(edits, func(e loops.Edit) bool { return e.Kind == loops.SwitchPipe }); i >= 0 {
+		s := l.PathSites[edits[i].Step]
+		f.Reason = fmt.Sprintf("%s goes to the %v pipe, where its slot needs the other, so it takes a cycle of its own", a.name(s), loops.PipeOf(s.Inst))
+	} else if reason, _ := a.wrongParity(l.Sites); reason != "" {
+		f.Reason = reason
+	}
+	remedy := english.List(steps, 12)
+	f.Remedy = fmt.Sprintf("%s%s. An iteration then takes %s instead of %s.",
+		strings.ToUpper(remedy[:1]), remedy[1:], english.Count(after, "cycle"), english.Decimal(l.Steady.PerIteration()))
+	a.add(f)
+}
+
+// wrongParity returns the sites that only their address kept from pairing, and describes the first.
+func (a *Analysis) wrongParity(sites []*counts.Site) (reason string, seconds []*counts.Site) {
+	seconds = filter(sites, func(s *counts.Site) bool {
+		first := a.At(s.Add(-1))
+		if first == nil || s.Pairing[pipeline.WrongParity] == 0 || s.Cycles[pipeline.Dependency] > 0 {
+			return false
+		}
+		return !loops.IsNop(s.Inst) && !loops.IsNop(first.Inst)
+	})
+	if len(seconds) == 0 {
+		return "", nil
+	}
+	return fmt.Sprintf("%s and %s suit the two pipes, but a pair must begin at an address that is 0 mod 8",
+		a.nameAt(seconds[0].Add(-1)), a.name(seconds[0])), seconds
+}
+
+func (a *Analysis) interleaving(l *Loop) {
+	wait, sites := a.longestWait(l.Sites)
+	a.add(Finding{
+		Kind: "interleave", Cycles: a.claim(l.Sites, pipeline.Dependency), Sites: sites,
+		Advice: "Interleave the independent chains in " + a.loopName(l.Loop), Reason: wait + ", and the next chain starts only when this one ends",
+		Remedy: "Give each chain registers of its own, and put the loads before the stores where they cannot overlap. The chains can then be reordered to fill each other's waits.",
+	})
+}
+
+func (a *Analysis) unrolling(l *Loop, overhead []*counts.Site) {
+	f := Finding{
+		Kind: "unroll", Sites: overhead, Advice: "Unroll " + a.loopName(l.Loop),
+		Reason: fmt.Sprintf("%d of its %d instructions only count and branch", len(overhead), l.work()),
+		Remedy: "Do several elements in each iteration, interleaved and each in its own registers, and what is left over after the loop.",
+	}
+	if wait, _ := a.longestWait(l.Sites); wait != "" {
+		f.Reason += ", and " + wait + " with nothing else to do"
+	}
+	f.Cycles = a.claim(l.Sites, pipeline.Dependency) + a.claim(overhead, issuing...)
+	a.add(f)
+}
+
+func (a *Analysis) pipelining(l *Loop, depth float64) {
+	wait, sites := a.longestWait(l.Sites)
+	a.add(Finding{
+		Kind: "pipeline", Cycles: a.claim(l.Sites, pipeline.Dependency), Sites: sites,
+		Advice: "Software-pipeline " + a.loopName(l.Loop), Reason: wait + ", and one iteration has too little else to fill its waits",
+		Remedy: fmt.Sprintf("Its longest chain takes %s and its floor is %s. Cut it into stages, and let each round of the loop do one stage of "+
+			"each of several iterations: load for the next, compute this one, store the last. Unrolling also helps.", english.Count(depth, "cycle"), english.Decimal(l.Floor())),
+	})
+}
+
+// fusion looks for two loops of one length, of which the second follows straight on the first.
+func (a *Analysis) fusion() {
+	for _, first := range a.Hot {
+		if !first.isPlain() || first.Iterations() <= fewIterations*first.Entries {
+			continue
+		}
+		exit := a.At(first.Sites[len(first.Sites)-1].Add(1))
+		if exit == nil {
+			continue
+		}
+		between := a.follow(exit, 2*shortArm)
+		i := slices.IndexFunc(a.Hot, func(l *Loop) bool {
+			return l != first && l.Header == between[len(between)-1] && l.isPlain() && l.Iterations() == first.Iterations() && l.Entries == first.Entries
+		})
+		if i < 0 || slices.ContainsFunc(between, has(isa.Branch|isa.Channel|isa.Stop)) {
+			continue
+		}
+		second := a.Hot[i]
+		both, overhead := slices.Concat(first.Sites, second.Sites), second.overhead()
+		if slices.ContainsFunc(both, has(isa.Channel)) || max(first.work(), second.work()) > smallFunction {
+			continue
+		}
+		a.add(Finding{
+			Kind: "fuse", Cycles: a.claim(both, pipeline.Dependency) + a.claim(overhead, issuing...), Sites: []*counts.Site{first.Header, second.Header},
+			Advice: fmt.Sprintf("Fuse the loops at %s and %s", a.Where(first.Header.Place), a.Where(second.Header.Place)),
+			Reason: fmt.Sprintf("both go round %s, one after the other, and each counts, branches and waits by itself", english.Times(first.Iterations()/first.Entries)),
+			Remedy: "Unless an iteration of the second needs a later one of the first, put both bodies in one loop and interleave them.",
+		})
+	}
+}
+
+// dependences takes the waits for registers that no rule about loops has.
+func (a *Analysis) dependences() {
+	for _, r := range a.regions() {
+		if wait, sites := a.longestWait(r.sites); wait != "" {
+			f := Finding{
+				Kind: "reorder", Sites: sites, Advice: "Reorder " + r.name, Reason: wait,
+				Remedy: "An instruction that waits holds up all behind it. Move independent ones between the two, or start the first earlier.",
+			}
+			if others := len(a.worst(r.sites, pipeline.Dependency)) - 1; others > 0 {
+				f.Reason += fmt.Sprintf(", the costliest of %d such waits", others+1)
+			}
+			f.Cycles = a.claim(r.sites, pipeline.Dependency)
+			a.add(f)
+		}
+	}
+}
+
+// parity takes the lost pairs of code that cannot be replayed.
+func (a *Analysis) parity() {
+	for _, r := range a.regions() {
+		if slices.ContainsFunc(a.Hot, func(l *Loop) bool { return l.Holds(r.sites[0]) && l.isPlain() && len(l.PathSites) <= longestReordered }) {
+			continue
+		}
+		reason, seconds := a.wrongParity(r.sites)
+		f := Finding{
+			Kind: "pad", Advice: fmt.Sprintf("Pad %s so that its instructions pair", r.name), Reason: reason, Sites: seconds,
+			Remedy: "Move such a pair on by one word, with an lnop after a lone even-pipe instruction before it, or a nop before a lone odd-pipe one.",
+		}
+		for _, s := range seconds {
+			f.Cycles += a.claimUpTo(s.Pairing[pipeline.WrongParity], one(s), issuing...)
+		}
+		a.add(f)
+	}
+}
