@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spukit/spukit/asm"
-	"github.com/spukit/spukit/internal/textfile"
+	"github.com/spukit/spukit/internal/command"
 )
 
 func flags() []cli.Flag {
@@ -51,7 +50,7 @@ var withoutEffect = []string{
 func respell(args []string) (respelled []string, err error) {
 	listing := regexp.MustCompile(`^-a[cdghlmns]*(=.+)?$`)
 	debug := regexp.MustCompile(`^--?g(dwarf-?[2-5]|stabs\+?)$`)
-	if args, err = expandResponseFiles(args); err != nil {
+	if args, err = command.ExpandResponseFiles(args); err != nil {
 		return nil, err
 	}
 	for i := 0; i < len(args); i++ {
@@ -74,26 +73,6 @@ func respell(args []string) (respelled []string, err error) {
 		}
 	}
 	return respelled, nil
-}
-
-// expandResponseFiles replaces each @FILE by the words in it, as GCC writes them.
-func expandResponseFiles(args []string) (expanded []string, err error) {
-	for _, arg := range args {
-		if !strings.HasPrefix(arg, "@") {
-			expanded = append(expanded, arg)
-			continue
-		}
-		text, err := textfile.ReadFile(arg[1:])
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the arguments in %s: %w", arg, err)
-		}
-		word := regexp.MustCompile(`(?s)(?:\\.|"(?:\\.|[^"])*"|'[^']*'|\S)+`)
-		quoting := regexp.MustCompile(`(?s)\\(.)|"((?:\\.|[^"])*)"|'([^']*)'`)
-		for _, quoted := range word.FindAllString(string(text), -1) {
-			expanded = append(expanded, quoting.ReplaceAllString(quoted, "$1$2$3"))
-		}
-	}
-	return expanded, nil
 }
 
 // listingRequest joins the flags of the form -a[letters][=FILE].

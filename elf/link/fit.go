@@ -28,7 +28,7 @@ func (l *linker) outside() *output {
 // checkAddresses fails a program that does not fit, and shows what fills local store.
 func (l *linker) checkAddresses() {
 	culprit := l.outside()
-	if culprit == nil {
+	if culprit == nil || l.Relocatable {
 		return
 	}
 	store := l.localStore()

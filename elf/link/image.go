@@ -2,45 +2,23 @@ package link
 
 import (
 	"bytes"
-	"encoding/binary"
 	"strconv"
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
 )
 
-// Sections that mean something to loaders.
-const (
-	nameNote    = ".note.spu_name"
-	hostSection = "._ea" // variables that stay in the image, in host memory
-)
-
-// addNameNote records the output's name, by which debuggers and profilers find the file.
-func (l *linker) addNameNote() {
-	for _, f := range l.files {
-		if f.Section(nameNote) != nil {
-			return
-		}
+func (l *linker) build(result *Result) {
+	if l.Relocatable {
+		result.Object = l.buildContents()
+		return
 	}
-	const owner, noteType = "SPUNAME\x00", 1
-	var data []byte
-	for _, word := range []int{len(owner), len(l.Output) + 1, noteType} {
-		data = binary.BigEndian.AppendUint32(data, uint32(word))
-	}
-	data = append(data, owner+l.Output...)
-	data = append(data, make([]byte, 4-len(data)%4)...)
-	l.addObject(&elf.Object{Name: "linker", Sections: []elf.Section{{Name: nameNote, Type: elf.Note, Align: quadword, Data: data}}}, "", "")
-}
-
-func (l *linker) buildImage() *elf.Image {
 	segments := l.placeInFile()
-	contents := l.buildContents()
-	if l.errors > 0 {
-		return nil
+	if contents := l.buildContents(); l.errors == 0 {
+		var err error
+		result.Image, err = elf.NewImage(contents, l.entry(), segments)
+		l.failed(err)
 	}
-	image, err := elf.NewImage(contents, l.entry(), segments)
-	l.failed(err)
-	return image
 }
 
 // buildContents makes the output's sections and symbols.
@@ -64,7 +42,9 @@ func (l *linker) buildContents() *elf.Object {
 		for in := range o.sections {
 			data := s.Data[in.offset:][:in.size]
 			clear(data[copy(data, in.Data):])
-			r.relocate(in, data)
+			if !l.Relocatable {
+				r.relocate(in, data)
+			}
 		}
 	}
 	l.writeSymbols(contents)

@@ -61,7 +61,7 @@ func (l *linker) assignAddresses() {
 	for range maxPasses {
 		l.passes++
 		p := layoutPass{linker: l, number: l.passes}
-		if p.run(); !p.moved {
+		if p.run(); !l.fillFixups() && !p.moved {
 			for _, d := range p.problems {
 				l.report(d)
 			}
@@ -161,7 +161,7 @@ func (p *layoutPass) place(o *output) {
 		p.dot = start
 	}
 	o.size = uint32(p.dot - start)
-	o.present = o.size > 0
+	o.present = o.size > 0 || p.Relocatable && o.inputs > 0
 	p.assignLoadAddress(o, home)
 	switch {
 	case o.shared != nil && o == o.shared.members[len(o.shared.members)-1]:

@@ -43,7 +43,7 @@ func (lib *lazyLibrary) search(l *linker) {
 			}
 		} else if !l.failed(err) && object != nil && !lib.loaded[object.Name] && !l.failed(object.Validate()) {
 			lib.loaded[object.Name] = true
-			l.addObject(object, lib.name, object.Name)
+			l.addObject(object, lib.name, object.Name).wantedFor = s
 		}
 	}
 }
@@ -146,6 +146,6 @@ func (a *archive) supply(l *linker, d elf.Definition) {
 		return m.Name == s.name && m.Bind == elf.Global && m.Section >= 0 && m.Type != elf.FuncSymbol
 	}) {
 		a.loaded[d.Member] = true
-		l.addObject(object, a.Name, a.Members[d.Member].Name)
+		l.addObject(object, a.Name, a.Members[d.Member].Name).wantedFor = s
 	}
 }

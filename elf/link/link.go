@@ -4,6 +4,7 @@ package link
 
 import (
 	"cmp"
+	"io"
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
@@ -24,6 +25,23 @@ type Options struct {
 	SectionStart map[string]uint32
 	// LocalStore is where the program must lie. If nil, that is all 256 KiB.
 	LocalStore *Range
+
+	Wrap           []string // references to each NAME go to __wrap_NAME, and those to __real_NAME to NAME
+	AllowMultiple  bool     // of two definitions, keep the first
+	AllowUndefined bool     // take an undefined symbol as 0, with a warning
+
+	GCSections bool                         // drop the sections that nothing uses
+	Collected  func(object, section string) // if not nil, is told of each
+
+	Relocatable  bool // make an object for a later link, not an executable
+	DefineCommon bool // give common symbols their room even so
+	EmitRelocs   bool // keep the relocations in the executable
+	EmitFixups   bool // list the words that hold addresses in .fixup
+	StripSymbols bool
+	StripLocals  bool
+	StripDebug   bool
+
+	Map io.Writer // if not nil, receives a list of what went where
 }
 
 // A Range is the addresses from First to Last, both included.
@@ -31,7 +49,8 @@ type Range struct{ First, Last uint32 }
 
 // A Result is what a link makes.
 type Result struct {
-	Image    *elf.Image
+	Image    *elf.Image  // nil under Options.Relocatable
+	Object   *elf.Object // only under Options.Relocatable
 	Warnings Diagnostics
 }
 
@@ -44,6 +63,7 @@ type linker struct {
 	files   []*file
 	symbols symbolTable
 	groups  map[string]*file // the file whose copy of each COMDAT group is kept
+	fixups  *section
 	scripts
 	layout
 }
@@ -57,11 +77,14 @@ func Link(inputs []Input, options Options) (*Result, error) {
 	for _, pass := range []func(){
 		func() { l.load(inputs) },
 		l.allocateCommons,
-		l.addNameNote,
+		l.addSpecialSections,
 		l.assignSections,
+		l.defineBounds,
+		l.mergeSections,
 		l.assignAddresses,
 		l.checkAddresses,
-		func() { result.Image = l.buildImage() },
+		func() { l.build(result) },
+		l.writeMap,
 	} {
 		if pass(); l.errors > 0 {
 			return nil, l.messages

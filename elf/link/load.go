@@ -15,12 +15,13 @@ import (
 // A file is an object that is part of the link.
 type file struct {
 	*elf.Object
-	archive  string // the library that it came from, or ""
-	path     string // the name that scripts know it by: its own within an archive
-	sections []section
-	common   *section  // the room for its common symbols, or nil
-	globals  []*symbol // for each of Symbols; nil for a local one
-	lines    elf.Lines // decoded for the first message
+	archive   string // the library that it came from, or ""
+	path      string // the name that scripts know it by: its own within an archive
+	sections  []section
+	common    *section  // the room for its common symbols, or nil
+	globals   []*symbol // for each of Symbols; nil for a local one
+	wantedFor *symbol   // what it was taken from its library for
+	lines     elf.Lines // decoded for the first message
 }
 
 // A section is an input section and its place in the output.
@@ -32,7 +33,8 @@ type section struct {
 	discarded bool
 	kept      bool // a script protects it from garbage collection
 	out       *output
-	offset    uint32 // in out
+	offset    uint32  // in out
+	pieces    []piece // what it held before it was merged
 }
 
 func (s *section) addr() uint32 { return s.out.addr + s.offset }
@@ -185,10 +187,9 @@ func (l *linker) addObject(object *elf.Object, archive, path string) *file {
 	f := &file{Object: object, archive: archive, path: path, sections: make([]section, len(object.Sections))}
 	for i := range object.Sections {
 		s := &object.Sections[i]
-		f.sections[i] = section{Section: s, file: f, index: i, size: s.Size(), discarded: s.Flags&elf.Exclude != 0}
-		if strings.HasPrefix(s.Name, ".gnu.linkonce.") && !l.claimGroup(s.Name, f) {
-			f.sections[i].discarded = true
-		}
+		f.sections[i] = section{Section: s, file: f, index: i, size: s.Size()}
+		f.sections[i].discarded = s.Flags&elf.Exclude != 0 && !l.Relocatable || l.StripDebug && isDebugSection(s.Name) ||
+			strings.HasPrefix(s.Name, ".gnu.linkonce.") && !l.claimGroup(s.Name, f)
 	}
 	for _, g := range object.Groups {
 		if g.Comdat && !l.claimGroup(object.SymbolName(g.Signature), f) {

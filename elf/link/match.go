@@ -55,6 +55,7 @@ func (l *linker) assignSections() {
 	for _, r := range rules {
 		r.sort()
 	}
+	l.collectGarbage()
 	l.plan = slices.DeleteFunc(l.plan, func(s *step) bool { return s.out != nil && s.out.name == discardName })
 	for _, s := range l.plan {
 		if s.out != nil {
@@ -62,7 +63,7 @@ func (l *linker) assignSections() {
 		}
 	}
 	l.moveInsertions()
-	l.placeOrphans(orphans)
+	l.placeOrphans(slices.DeleteFunc(orphans, func(s *section) bool { return s.discarded }))
 }
 
 // applyConstraints drops each ONLY_IF_RO or ONLY_IF_RW statement whose sections are of the other kind.

@@ -61,18 +61,28 @@ func (l *linker) placeOrphans(orphans []*section) {
 	var added [debugClass + 1][]*step
 	var classes []class // in the order of their first orphan
 	tails := map[*output]*item{}
+	var apart map[*section]bool
+	if l.Relocatable {
+		apart = l.groupedSections()
+	}
 	for _, s := range orphans {
-		o := byName[s.Name]
-		if o == nil {
-			o = &output{name: s.Name, spec: &script.OutputSection{}}
-			if s.Flags&elf.Alloc == 0 {
+		name := s.Name
+		if s.index == elf.Common {
+			name = ".bss"
+		}
+		o := byName[name]
+		if o == nil || apart[s] {
+			o = &output{name: name, spec: &script.OutputSection{}}
+			if s.Flags&elf.Alloc == 0 || l.Relocatable {
 				o.spec.Addr = &script.Expr{Kind: script.Number}
 			}
 			c := classify(s.Name, s.Type, s.Flags)
 			if added[c] == nil {
 				classes = append(classes, c)
 			}
-			byName[s.Name], added[c] = o, append(added[c], &step{out: o})
+			if added[c] = append(added[c], &step{out: o}); !apart[s] {
+				byName[name] = o
+			}
 		}
 		if tails[o] == nil {
 			tails[o] = &item{Item: &script.Item{}}

@@ -28,8 +28,7 @@ func (r *relocator) relocate(s *section, data []byte) {
 		case isHostAddress(reloc.Type) || reloc.Type == elf.RelocNone:
 		case t.isDiscarded():
 			r.referToDiscarded(s, reloc, t, field)
-		case t.isUndefined() && t.global.needed:
-			r.reportUndefined(s, reloc.Offset, t.global)
+		case t.isUndefined() && t.global.needed && !r.tolerateUndefined(s, reloc.Offset, t.global):
 		case reloc.Type == elf.RelocAddPIC:
 			if t.isUndefined() {
 				dropPICBase(field)
@@ -67,20 +66,25 @@ func (r *relocator) referToDiscarded(s *section, reloc *elf.Reloc, t target, fie
 // maxReferences bounds the further uses that are listed for an undefined symbol.
 const maxReferences = 3
 
-func (r *relocator) reportUndefined(s *section, offset uint32, missing *symbol) {
+// tolerateUndefined reports a use of an undefined symbol, and whether the link goes on with 0 for it.
+func (r *relocator) tolerateUndefined(s *section, offset uint32, missing *symbol) bool {
 	if first, ok := r.missing[missing]; ok {
 		if first < len(r.messages) && len(r.messages[first].Notes) < maxReferences {
 			d := &r.messages[first]
 			d.Notes = append(d.Notes, diag.Note{Place: s.placeAt(offset), Message: "also used here"})
 		}
-		return
+		return r.AllowUndefined
 	}
 	r.missing[missing] = len(r.messages)
 	d := diag.Diagnostic{ID: "undefined-symbol", Message: fmt.Sprintf("undefined reference to `%s'", missing.name)}
-	if r.errors < maxMessages {
+	if r.AllowUndefined {
+		d.Severity = diag.Warning
+	}
+	if len(r.missing) <= maxMessages {
 		d.Place, d.Notes = s.placeAt(offset), r.explainUndefined(missing.name)
 	}
 	r.report(d)
+	return r.AllowUndefined
 }
 
 // explainUndefined looks for the likely cause: a missing .global, or a slip of the finger.

@@ -175,6 +175,8 @@ func (l *linker) runDirective(d *script.Directive, at diag.Place, context loadCo
 		if len(names) == 0 || !strings.Contains(names[0], "spu") {
 			l.errorf(at, "%s must name the SPU: elf32-spu or spu", d.Keyword)
 		}
+	case "FORCE_COMMON_ALLOCATION":
+		l.DefineCommon = true
 	case "OUTPUT", "LD_FEATURE":
 		l.warnf(at, "%s is ignored", d.Keyword)
 	}
@@ -242,12 +244,16 @@ func (l *linker) requireEntry(name string) {
 func (l *linker) entryName() string { return cmp.Or(l.Entry, l.scriptEntry, "_start") }
 
 // requireDefaultEntry lets a library supply the start-up code.
-func (l *linker) requireDefaultEntry() { l.requireEntry(l.entryName()) }
+func (l *linker) requireDefaultEntry() {
+	if !l.Relocatable && !l.replaced {
+		l.requireEntry(l.entryName())
+	}
+}
 
 // finishScripts adds the default script if it is needed, and settles which
 // symbols the scripts define, now that all the objects' are known.
 func (l *linker) finishScripts() {
-	if !l.replaced {
+	if !l.replaced && !l.Relocatable {
 		parsed, err := parsedDefault()
 		if l.failed(err) {
 			return

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
@@ -17,6 +18,7 @@ type symbol struct {
 	referenced bool
 	required   bool // the options or a script name it
 	visibility elf.Visibility
+	user       *file // the first that needs it
 
 	file    *file // that defines it; nil if none does
 	index   int   // in file.Symbols
@@ -86,7 +88,7 @@ func (l *linker) addSymbols(f *file) {
 		if in.Bind == elf.Local {
 			continue
 		}
-		s := l.symbols.intern(in.Name)
+		s := l.symbols.intern(l.linkName(in))
 		f.globals[i] = s
 		if in.Visibility != elf.Default && (s.visibility == elf.Default || in.Visibility < s.visibility) {
 			s.visibility = in.Visibility
@@ -97,11 +99,26 @@ func (l *linker) addSymbols(f *file) {
 		case in.Section == elf.Absolute, in.Section >= 0 && !f.sections[in.Section].discarded:
 			l.addDefinition(s, f, i)
 		case in.Bind == elf.Global:
+			s.user = cmp.Or(s.user, f)
 			l.symbols.need(s)
 		default:
 			s.referenced = true
 		}
 	}
+}
+
+// linkName returns the name that a file's symbol stands for, which --wrap changes.
+func (l *linker) linkName(s *elf.Symbol) string {
+	if s.Section != elf.Undefined || l.Wrap == nil {
+		return s.Name
+	}
+	if slices.Contains(l.Wrap, s.Name) {
+		return "__wrap_" + s.Name
+	}
+	if name, ok := strings.CutPrefix(s.Name, "__real_"); ok && slices.Contains(l.Wrap, name) {
+		return name
+	}
+	return s.Name
 }
 
 func (l *linker) addDefinition(s *symbol, f *file, index int) {
@@ -116,7 +133,7 @@ func (l *linker) addDefinition(s *symbol, f *file, index int) {
 		if in.Section >= 0 {
 			s.section = &f.sections[in.Section]
 		}
-	case state != defined || s.state != defined:
+	case state != defined || s.state != defined || l.AllowMultiple:
 	case in.Section == elf.Absolute && s.section == nil && in.Value == s.value:
 	default:
 		l.report(diag.Diagnostic{
@@ -142,6 +159,9 @@ func (l *linker) addCommon(s *symbol, f *file, index int) {
 // allocateCommons gives each common symbol room in a section, named COMMON, of
 // the file that has its largest declaration.
 func (l *linker) allocateCommons() {
+	if l.Relocatable && !l.DefineCommon {
+		return
+	}
 	for _, s := range l.symbols.inGNUOrder(func(s *symbol) bool { return s.state == common }) {
 		f := s.file
 		if f.common == nil {
@@ -220,8 +240,22 @@ func (t target) isDiscarded() bool { return t.section != nil && t.section.discar
 
 // address returns the target's place in local store plus an addend.
 func (t target) address(addend int32) uint32 {
-	if t.section == nil {
+	switch {
+	case t.section == nil:
 		return t.value + uint32(addend)
+	case t.section.pieces == nil:
+		return t.section.addr() + t.value + uint32(addend)
+	case t.kind == elf.SectionSymbol: // the addend picks the string
+		return t.section.mergedAddr(t.value + uint32(addend))
+	default:
+		return t.section.mergedAddr(t.value) + uint32(addend)
 	}
-	return t.section.addr() + t.value + uint32(addend)
+}
+
+// output returns the output section that holds the target, or nil.
+func (t target) output() *output {
+	if t.section == nil {
+		return nil
+	}
+	return t.section.out
 }

@@ -11,27 +11,37 @@ import (
 type symbolWriter struct {
 	*linker
 	contents *elf.Object
-	globals  map[*symbol]int // the index in the output of those that relocations need
+	globals  map[*symbol]int // the index in the output of those that relocations may need
+	locals   map[*elf.Symbol]int
 }
 
+func (l *linker) keepsRelocs() bool { return l.EmitRelocs || l.Relocatable }
+
 func (l *linker) writeSymbols(contents *elf.Object) {
-	w := symbolWriter{linker: l, contents: contents, globals: map[*symbol]int{}}
-	count := len(l.outputs) + len(l.symbols.all)
-	for _, f := range l.files {
-		count += len(f.Symbols)
-	}
-	contents.Symbols = make([]elf.Symbol, 0, count)
-	for _, o := range l.outputs {
-		w.add(elf.Symbol{Type: elf.SectionSymbol, Section: o.index, Value: o.addr})
-	}
-	for _, f := range l.files {
-		w.addLocals(f)
-	}
-	for _, s := range l.symbols.all {
-		w.addGlobal(s)
+	w := symbolWriter{linker: l, contents: contents, globals: map[*symbol]int{}, locals: map[*elf.Symbol]int{}}
+	if !l.StripSymbols || l.keepsRelocs() {
+		count := len(l.outputs) + len(l.symbols.all)
+		for _, f := range l.files {
+			count += len(f.Symbols)
+		}
+		contents.Symbols = make([]elf.Symbol, 0, count)
+		for _, o := range l.outputs {
+			w.add(elf.Symbol{Type: elf.SectionSymbol, Section: o.index, Value: w.valueOf(o.addr, o.index)})
+		}
+		for _, f := range l.files {
+			w.addLocals(f)
+		}
+		for _, s := range l.symbols.all {
+			w.addGlobal(s)
+		}
 	}
 	for _, o := range l.outputs {
 		w.addRelocs(o)
+	}
+	if l.Relocatable {
+		for _, f := range l.files {
+			w.addGroups(f)
+		}
 	}
 }
 
@@ -40,92 +50,116 @@ func (w *symbolWriter) add(s elf.Symbol) int {
 	return len(w.contents.Symbols) - 1
 }
 
-// sectionIndex returns the output section for a symbol: its own or, if that is left out, a neighbour.
-func (l *linker) sectionIndex(o *output, addr uint32) int {
-	if o == nil {
-		return elf.Absolute
+// valueOf turns an address into a symbol's value, which in an object counts from its section.
+func (w *symbolWriter) valueOf(addr uint32, section int) uint32 {
+	if w.Relocatable && section >= 0 {
+		return addr - w.outputs[section].addr
 	}
-	if o.present {
-		return o.index
-	}
-	index := elf.Absolute
-	for _, other := range l.outputs {
-		if other.isLoaded() && (index == elf.Absolute || other.addr <= addr) {
-			index = other.index
-		}
-	}
-	return index
+	return addr
 }
 
-func (w *symbolWriter) moved(in elf.Symbol, t target) elf.Symbol {
-	in.Value, in.Section = t.address(0), elf.Absolute
-	if t.section != nil {
-		in.Section = w.sectionIndex(t.section.out, in.Value)
+// placed gives a symbol its address and its output section or, if that is left out, a neighbour.
+func (w *symbolWriter) placed(s elf.Symbol, addr uint32, o *output) elf.Symbol {
+	s.Section = elf.Absolute
+	if o != nil && o.present {
+		s.Section = o.index
+	} else if o != nil {
+		for _, other := range w.outputs {
+			if other.isLoaded() && (s.Section == elf.Absolute || other.addr <= addr) {
+				s.Section = other.index
+			}
+		}
 	}
-	return in
+	s.Value = w.valueOf(addr, s.Section)
+	return s
 }
 
 func (w *symbolWriter) addLocals(f *file) {
 	named := false
-	for i, in := range f.Symbols {
+	for i := range f.Symbols {
+		in := &f.Symbols[i]
 		if in.Bind != elf.Local || in.Type == elf.SectionSymbol || in.Section == elf.Undefined {
 			continue
 		}
 		t := f.target(i)
-		if t.isDiscarded() || t.section != nil && t.section.Flags&elf.Merge != 0 && strings.HasPrefix(in.Name, ".L") {
+		merged := t.section != nil && t.section.Flags&elf.Merge != 0
+		unwanted := w.StripLocals || merged && strings.HasPrefix(in.Name, ".L")
+		if t.isDiscarded() || unwanted && (!merged || !w.Relocatable) {
 			continue
 		}
 		if !named && in.Type != elf.FileSymbol {
 			w.add(elf.Symbol{Name: filepath.Base(f.path), Type: elf.FileSymbol, Section: elf.Absolute})
 		}
 		named = true
-		w.add(w.moved(in, t))
+		if index := w.add(w.placed(*in, t.address(0), t.output())); w.keepsRelocs() {
+			w.locals[in] = index
+		}
 	}
 }
 
 func (w *symbolWriter) addGlobal(s *symbol) {
 	out := elf.Symbol{Name: s.name, Bind: elf.Global, Section: elf.Undefined}
 	switch t := s.target(); {
-	case t.isDiscarded():
+	case t.isDiscarded(), s.state == undefined && !s.referenced:
 		return
 	case s.state == scripted:
-		out.Value, out.Section = t.value, w.sectionIndex(s.assigned.out, t.value)
+		out = w.placed(out, t.value, s.assigned.out)
+	case s.state == common:
+		out = *s.definition()
+		out.Value = s.align
 	case s.state != undefined:
-		out = w.moved(*s.definition(), t)
-		out.Size = s.size
+		out = w.placed(*s.definition(), t.address(0), t.output())
 	case !s.needed:
 		out.Bind = elf.Weak
 	}
 	out.Visibility = s.visibility
-	if s.state == scripted && s.visibility == elf.Hidden {
+	if s.state == scripted && s.visibility == elf.Hidden && !w.Relocatable {
 		out.Bind, out.Visibility = elf.Local, elf.Default
 	}
-	if index := w.add(out); s.state == undefined {
+	if index := w.add(out); s.state == undefined || w.keepsRelocs() {
 		w.globals[s] = index
 	}
 }
 
-// addRelocs passes on the relocations that only the host can apply.
+// addRelocs passes on the relocations that only the host can apply, or all of them if the options say so.
 func (w *symbolWriter) addRelocs(o *output) {
+	if o.kind == elf.NoBits {
+		return
+	}
 	out := &w.contents.Sections[o.index]
 	for s := range o.sections {
 		for _, r := range s.Relocs {
-			if !isHostAddress(r.Type) || o.kind == elf.NoBits {
-				continue
+			if isHostAddress(r.Type) || w.keepsRelocs() {
+				if t := s.file.target(r.Symbol); !t.isDiscarded() {
+					out.Relocs = append(out.Relocs, w.rewritten(s, r, t))
+				}
 			}
-			t := s.file.target(r.Symbol)
-			r.Offset += s.offset
-			switch {
-			case t.isDiscarded():
-				continue
-			case t.isUndefined():
-				r.Symbol = w.globals[t.global]
-			case t.section != nil && t.section.out.name == hostSection:
-				r.Symbol, r.Addend = elf.NoSymbol, int32(t.address(r.Addend)-t.section.out.addr+t.section.out.offset)
-			default:
-				r.Symbol, r.Addend = elf.NoSymbol, int32(t.address(r.Addend))
-			}
-			out.Relocs = append(out.Relocs, r)
 		}
 	}
+}
+
+func (w *symbolWriter) rewritten(s *section, r elf.Reloc, t target) elf.Reloc {
+	r.Offset += s.offset
+	if r.Symbol == elf.NoSymbol {
+		return r
+	}
+	index, named := w.globals[t.global]
+	if t.global == nil {
+		index, named = w.locals[&s.file.Symbols[r.Symbol]]
+	}
+	addr, home := t.address(r.Addend), t.output()
+	switch {
+	case home != nil && home.name == hostSection && isHostAddress(r.Type) && !w.Relocatable:
+		r.Symbol, r.Addend = elf.NoSymbol, int32(addr-home.addr+home.offset)
+	case named:
+		r.Symbol = index
+	case t.isUndefined(): // the symbol table is stripped, but the embedder needs this name
+		r.Symbol = w.add(elf.Symbol{Name: t.global.name, Bind: elf.Global, Section: elf.Undefined})
+		w.globals[t.global] = r.Symbol
+	case home != nil && home.present && w.keepsRelocs():
+		r.Symbol, r.Addend = home.index, int32(addr-home.addr) // the sections' symbols come first
+	default:
+		r.Symbol, r.Addend = elf.NoSymbol, int32(addr)
+	}
+	return r
 }

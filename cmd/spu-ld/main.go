@@ -1,0 +1,87 @@
+// Command spu-ld links SPU objects into an executable. It takes the flags of GNU ld.
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spukit/spukit/elf/link"
+	"github.com/spukit/spukit/internal/command"
+)
+
+const description = `Links objects, archives and linker scripts, in the order given, into an executable
+for the SPU's 256 KiB of local store.
+
+Examples:
+  spu-ld --runtime main.o kernel.o -o program
+  spu-ld crt1.o main.o -Llib --start-group -lc -lgloss --end-group -Map program.map
+  spu-ld --runtime main.o a.o b.o -T overlays.ld -o program
+  spu-ld --runtime --auto-overlay --stack-analysis *.o -o program`
+
+func main() {
+	c := &command.Command{App: cli.App{
+		Name:        "spu-ld",
+		Usage:       "link SPU objects into an executable",
+		UsageText:   "spu-ld [flags] FILE...",
+		Description: description,
+		Flags:       flags(),
+	}}
+	c.Action = func(ctx *cli.Context) error { return run(c, ctx) }
+	args, err := respell(os.Args[1:], c.Flags)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "spu-ld: error:", err)
+		os.Exit(1)
+	}
+	os.Exit(c.Main(append([]string{os.Args[0]}, args...)))
+}
+
+func run(c *command.Command, ctx *cli.Context) error {
+	job, err := newJob(c, ctx)
+	if err != nil {
+		return err
+	}
+	if ctx.Bool("v") || ctx.Bool("verbose") {
+		fmt.Fprintf(c.Writer, "spu-ld (spukit) %s\n", command.Version())
+		if ctx.Bool("verbose") {
+			fmt.Fprint(c.Writer, link.DefaultScript())
+		}
+		if len(job.inputs) == 0 {
+			return nil
+		}
+	}
+	var linkMap bytes.Buffer
+	if job.mapPath != "" {
+		job.options.Map = &linkMap
+	}
+	result, err := link.Link(job.inputs, job.options)
+	if err != nil {
+		return err
+	}
+	if len(result.Warnings) > 0 && !ctx.Bool("w") {
+		c.Report(result.Warnings)
+		if job.fatalWarnings {
+			return errors.New("warnings count as errors under --fatal-warnings")
+		}
+	}
+	if job.mapPath != "" {
+		if err := command.WriteFile(job.mapPath, linkMap.Bytes(), 0o666); err != nil {
+			return err
+		}
+	}
+	return job.writeOutput(result)
+}
+
+func (j *job) writeOutput(result *link.Result) error {
+	if result.Object == nil {
+		return command.WriteFile(j.options.Output, result.Image.Data, 0o777)
+	}
+	data, err := result.Object.Bytes()
+	if err != nil {
+		return err
+	}
+	return command.WriteFile(j.options.Output, data, 0o666)
+}
