@@ -50,7 +50,7 @@ func withBench(t *testing.T, body func(b *bench)) {
 		core := spe.Core()
 		b := &bench{t, thread, spe, rand.New(rand.NewPCG(5, 6)), core.LS[areaAt:][:areaSize], map[uint32]bool{}}
 		core.SetWatch(areaAt, areaSize, spu.CheckLoads|spu.CheckStores)
-		core.OnAccess = func(_, addr uint32, _ bool) { b.touched[(addr-areaAt)/16] = true }
+		core.OnAccess = func(a spu.Access) { b.touched[(a.Address-areaAt)/16] = true }
 		body(b)
 		return nil
 	})
