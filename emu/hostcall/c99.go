@@ -2,6 +2,7 @@ package hostcall
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"slices"
 
@@ -44,13 +45,13 @@ var c99Calls = [...]handler{
 	32: (*call).tmpfile,
 	33: func(*call) result { return null(0) }, // tmpnam
 	34: onStream(1, (*call).ungetc),
-	35: func(c *call) result { return c.printTo(c.word(0), c.text(1), c.vaList(2)) },                             // vfprintf
-	36: onStream(0, func(c *call, s *stream) result { return returned(scanf(s, c.text(1), c.vaList(2))) }),       // vfscanf
-	37: func(c *call) result { return c.printTo(stdout, c.text(0), c.vaList(1)) },                                // vprintf
-	38: onStandard(stdin, func(c *call, s *stream) result { return returned(scanf(s, c.text(0), c.vaList(1))) }), // vscanf
-	39: func(c *call) result { return c.printInto(c.word(0), c.word(1), c.text(2), c.vaList(3)) },                // vsnprintf
-	40: func(c *call) result { return c.printInto(c.word(0), maxOutput+1, c.text(1), c.vaList(2)) },              // vsprintf
-	41: func(c *call) result { return returned(scanf(&textSource{text: c.text(0)}, c.text(1), c.vaList(2))) },    // vsscanf
+	35: func(c *call) result { return c.printTo(c.word(0), c.text(1), c.vaList(2)) },                          // vfprintf
+	36: onStream(0, func(c *call, s *stream) result { return scanFrom(s, c.text(1), c.vaList(2)) }),           // vfscanf
+	37: func(c *call) result { return c.printTo(stdout, c.text(0), c.vaList(1)) },                             // vprintf
+	38: onStandard(stdin, func(c *call, s *stream) result { return scanFrom(s, c.text(0), c.vaList(1)) }),     // vscanf
+	39: func(c *call) result { return c.printInto(c.word(0), c.word(1), c.text(2), c.vaList(3)) },             // vsnprintf
+	40: func(c *call) result { return c.printInto(c.word(0), maxOutput+1, c.text(1), c.vaList(2)) },           // vsprintf
+	41: func(c *call) result { return returned(scanf(&textSource{text: c.text(0)}, c.text(1), c.vaList(2))) }, // vsscanf
 }
 
 // stream returns the open FILE with a number, ready for a new call, or nil.
@@ -297,6 +298,11 @@ func (c *call) printInto(buffer, size uint32, format string, args vaList) result
 		}
 	}
 	return number(len(text), errno)
+}
+
+func scanFrom(s *stream, format string, args vaList) result {
+	assigned, errno := scanf(s, format, args)
+	return returned(assigned, cmp.Or(s.errno, errno))
 }
 
 // system answers that there is no command processor.

@@ -79,6 +79,7 @@ func TestFileStreams(t *testing.T) {
 	g.gives(0, "fseek", file, 0, 0)
 	g.gives(1, "fputs", "!", file)
 	g.fails(-1, guestfs.EBADF, "fgetc", file)
+	g.fails(-1, guestfs.EBADF, "vfscanf", file, "%d", listAt, 0)
 	g.gives(0, "fclose", file)
 	g.gives(0, "rename", "data", "moved")
 	expect(t, "appended", g.file("moved"), "0123abcd89!")

@@ -145,3 +145,16 @@ func TestFolders(t *testing.T) {
 		t.Errorf("entries: got %q, want %q", names, want)
 	}
 }
+
+func TestRenameOntoAFolder(t *testing.T) {
+	f, _ := confined(t)
+	for _, name := range []string{"full", "full/inner", "empty"} {
+		f.Mkdir(name, 0o755)
+	}
+	expect(t, "a file", f.Rename("data", "empty"), EISDIR)
+	expect(t, "onto itself", f.Rename("full", "./full"), 0)
+	expect(t, "onto a full one", f.Rename("empty", "full"), ENOTEMPTY)
+	expect(t, "into itself fails", f.Rename("full", "full/inner") != 0, true)
+	expect(t, "onto an empty one", f.Rename("full", "empty"), 0)
+	expect(t, "its content", f.Access("empty/inner", 0), 0)
+}

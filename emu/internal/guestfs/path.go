@@ -1,11 +1,14 @@
 package guestfs
 
 import (
+	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // MaxPath is the size of the longest path, with its NUL.
@@ -130,19 +133,42 @@ func (f *FS) Remove(name string) Errno {
 	return errno
 }
 
-// Rename moves a file or folder, replacing a file that has the new name.
+// Rename moves a file or folder, replacing a file or an empty folder that has the new name.
 func (f *FS) Rename(from, to string) Errno {
 	source, errno := f.local(from)
 	if errno != 0 {
 		return errno
 	}
-	if errno := f.onPath(to, func(target string) error { return f.root.Rename(source, target) }); errno != 0 {
+	if errno := f.onPath(to, func(target string) error { return f.rename(source, target) }); errno != 0 {
 		return errno
 	}
 	times := f.times[f.absolute(from)]
 	delete(f.times, f.absolute(from))
 	f.times[f.absolute(to)] = times
 	return 0
+}
+
+// rename adds the one case that os.Root refuses: a folder in the way.
+func (f *FS) rename(source, target string) error {
+	old, err := f.root.Lstat(target)
+	if err != nil || !old.IsDir() {
+		return f.root.Rename(source, target)
+	}
+	switch moved, err := f.root.Lstat(source); {
+	case err != nil:
+		return err
+	case !moved.IsDir():
+		return syscall.EISDIR
+	case os.SameFile(moved, old):
+		return nil
+	}
+	if err := f.root.Remove(target); err != nil {
+		return err
+	}
+	if err := f.root.Rename(source, target); err != nil {
+		return errors.Join(err, f.root.Mkdir(target, old.Mode().Perm()))
+	}
+	return nil
 }
 
 // Link makes a hard link.
