@@ -1,0 +1,152 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// agreement is how far our figure may lie from a published one, as a fraction of it, and count as reproduced.
+const agreement = 0.25
+
+// A Comparison is a study's part of the report.
+type Comparison struct {
+	Study   *Study   `json:"-"`
+	Name    string   `json:"name"`
+	Title   string   `json:"title"`
+	Authors string   `json:"authors"`
+	Stages  []Result `json:"stages"`
+	Others  []Result `json:"other_runs,omitempty"`
+	Figures []Figure `json:"figures,omitempty"`
+	Charts  []Chart  `json:"charts,omitempty"`
+}
+
+// A Figure is something that a paper reports, beside what we find.
+type Figure struct {
+	What       string `json:"what"`
+	Published  string `json:"published"`
+	Ours       string `json:"ours"`
+	Reproduced bool   `json:"reproduced"`
+	// Reason explains the difference from the cycle counts. A figure that is not reproduced must have one.
+	Reason string `json:"reason,omitempty"`
+}
+
+// A Chart has a group of bars for each label or, if there are none, a line for each series.
+type Chart struct {
+	Name   string   `json:"name"` // unique in the study; part of a file's name
+	Title  string   `json:"title"`
+	XLabel string   `json:"x_label,omitempty"`
+	YLabel string   `json:"y_label"`
+	LogX   bool     `json:"log_x,omitempty"`
+	LogY   bool     `json:"log_y,omitempty"`
+	Labels []string `json:"labels,omitempty"`
+	Series []Series `json:"series"`
+}
+
+// A Series is a set of bars or a line. Bars need no X.
+type Series struct {
+	Name string    `json:"name,omitempty"`
+	X    []float64 `json:"x,omitempty"`
+	Y    []float64 `json:"y"`
+}
+
+// A Lab is where a study is set beside its paper. After an error its runs return
+// zero results, and the comparison fails with that error.
+type Lab struct {
+	// Small asks for a quick comparison, as in tests. Runs with no size of their own heed it.
+	Small bool
+
+	comparison Comparison
+	measure    func(Params) (Result, error)
+	runs       map[string]Result
+	err        error
+}
+
+// Compare runs every stage at its published size, or at its small one, and then whatever else Published asks for.
+func (s *Study) Compare(ctx context.Context, small bool, settings Settings) (Comparison, error) {
+	l := &Lab{
+		Small: small, runs: map[string]Result{},
+		comparison: Comparison{Study: s, Name: s.Name, Title: s.Title, Authors: s.Authors},
+		measure:    func(p Params) (Result, error) { return s.Measure(ctx, p, settings) },
+	}
+	for _, stage := range s.Stages {
+		l.Stage(stage.Name)
+	}
+	l.comparison.Stages, l.comparison.Others = l.comparison.Others, nil
+	if s.Published != nil && l.err == nil {
+		s.Published(l)
+	}
+	return l.comparison, l.err
+}
+
+// Run measures a run, once however often it is asked for. Without a size it has the published one.
+func (l *Lab) Run(p Params) Result {
+	if l.err != nil {
+		return Result{}
+	}
+	s := l.comparison.Study
+	stage, _ := s.Stage(p.Stage) // Resolve reports a bad name
+	if l.Small {
+		p.Size = cmp.Or(p.Size, stage.Sizes.Small)
+	}
+	p.Size = cmp.Or(p.Size, stage.Sizes.Published)
+	if p, l.err = s.Resolve(p); l.err != nil {
+		return Result{}
+	}
+	result, ok := l.runs[p.String()]
+	if !ok {
+		result, l.err = l.measure(p)
+		result.File = nil
+		l.runs[p.String()], l.comparison.Others = result, append(l.comparison.Others, result)
+	}
+	return result
+}
+
+// Stage is Run for a stage with its defaults.
+func (l *Lab) Stage(name string) Result { return l.Run(Params{Stage: name}) }
+
+// Claim records a finding that is no single number.
+func (l *Lab) Claim(f Figure) {
+	if !f.Reproduced && f.Reason == "" && !l.Small {
+		l.err = cmp.Or(l.err, fmt.Errorf("%s: %s is %s against the published %s, and no reason is given", l.comparison.Name, f.What, f.Ours, f.Published))
+	}
+	l.comparison.Figures = append(l.comparison.Figures, f)
+}
+
+// Number records a quantity, which is reproduced if it is within 25%. The unit follows it as written, such as "%" or " GB/s".
+func (l *Lab) Number(what string, published, ours float64, unit, reason string) {
+	l.Claim(Figure{what, Format(published) + unit, Format(ours) + unit, agrees(published, ours), reason})
+}
+
+// Speedup is Number for a ratio of times, which must also lie on the same side of 1.
+func (l *Lab) Speedup(what string, published, ours float64, reason string) {
+	reproduced := agrees(published, ours) && (published > 1) == (ours > 1)
+	l.Claim(Figure{what, Format(published) + "×", Format(ours) + "×", reproduced, reason})
+}
+
+func agrees(published, ours float64) bool {
+	return math.Abs(ours-published) <= agreement*math.Abs(published)
+}
+
+// Chart adds a chart.
+func (l *Lab) Chart(c Chart) { l.comparison.Charts = append(l.comparison.Charts, c) }
+
+// StageChart returns a chart of each stage's time, the form that most of the papers use.
+func (l *Lab) StageChart(title string) Chart {
+	c := Chart{Name: "stages", Title: title, YLabel: "Time (ms)", Series: make([]Series, 1)}
+	for _, r := range slices.DeleteFunc(slices.Clone(l.comparison.Stages), func(r Result) bool { return r.Skipped != "" }) {
+		c.Labels, c.Series[0].Y = append(c.Labels, r.Stage), append(c.Series[0].Y, r.Seconds*1e3)
+	}
+	return c
+}
+
+// Format writes a number with three significant digits, or with all that come before the point.
+func Format(x float64) string {
+	if math.Abs(x) >= 100 {
+		return strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(x, 'g', 3, 64)
+}
