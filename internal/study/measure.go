@@ -25,6 +25,8 @@ type Settings struct {
 	Config emu.Config
 	// Progress, if set, hears which run is under way and how much of it is done, from 0 to 1.
 	Progress func(study string, run Params, done float64)
+	// Inspect, if set, is given the machine when a run has ended well.
+	Inspect func(*emu.Machine) error
 }
 
 // A Result is a run that matched its reference, or else one that was skipped.
@@ -115,6 +117,9 @@ func (s *Study) Measure(ctx context.Context, p Params, settings Settings) (Resul
 	}
 	result, err := t.result(outcome)
 	result.Lines = countLines(t.Kernels, s.Name, stage.Sources)
+	if err == nil && settings.Inspect != nil {
+		err = settings.Inspect(t.Machine())
+	}
 	return result, err
 }
 
@@ -159,7 +164,7 @@ func (t *Trial) followTraffic(report func(done float64)) {
 		followed[spe] = true
 		var counted uint64
 		spe.Observe(emu.Observer{OnWait: func(emu.Wait) {
-			traffic := spe.MFC().Traffic
+			traffic := spe.MFC().Traffic()
 			moved += traffic.GetBytes + traffic.PutBytes - counted
 			counted = traffic.GetBytes + traffic.PutBytes
 			report(min(float64(moved)/float64(t.Traffic), 1))

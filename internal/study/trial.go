@@ -86,19 +86,48 @@ func (t *Trial) Alloc(name string, bytes int) uint64 {
 // of such, stored big-endian and without padding.
 func (t *Trial) Put(name string, data any) uint64 {
 	addr := t.Alloc(name, binary.Size(data))
-	if t.err == nil {
-		t.fail(t.buffers[name].Store(0, data))
-	}
+	t.fail(t.Set(name, data))
 	return addr
+}
+
+// PutFields is Put for a kernel's parameters. Each starts a quadword of its own, so that one
+// load brings it to the preferred slot: a uint64 address, a uint32, a float32 or a whole vector.
+func (t *Trial) PutFields(name string, fields ...any) uint64 {
+	var block []byte
+	for _, field := range fields {
+		var err error
+		if block, err = binary.Append(block, binary.BigEndian, field); err != nil {
+			t.fail(fmt.Errorf("buffer %s: %w", name, err))
+		}
+		block = append(block, make([]byte, RoundUp(len(block), 16)-len(block))...)
+	}
+	return t.Put(name, block)
 }
 
 // Get is the reverse of Put, into a slice or through a pointer.
 func (t *Trial) Get(name string, data any) error {
-	buffer, ok := t.buffers[name]
-	if !ok {
-		return cmp.Or(t.err, fmt.Errorf("there is no buffer %q", name))
+	buffer, err := t.buffer(name)
+	if err != nil {
+		return err
 	}
 	return buffer.Load(0, data)
+}
+
+// Set overwrites the start of a buffer.
+func (t *Trial) Set(name string, data any) error {
+	buffer, err := t.buffer(name)
+	if err != nil {
+		return err
+	}
+	return buffer.Store(0, data)
+}
+
+func (t *Trial) buffer(name string) (*memory.Buffer, error) {
+	buffer, ok := t.buffers[name]
+	if !ok {
+		return nil, cmp.Or(t.err, fmt.Errorf("there is no buffer %q", name))
+	}
+	return buffer, nil
 }
 
 // Execute runs main(number, argp) on each of the trial's SPEs, until all have returned 0.

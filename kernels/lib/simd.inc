@@ -1,4 +1,4 @@
-# Register names, constants and interleaving:  .include "simd.inc"
+# Register names, constants, interleaving and functions:  .include "simd.inc"
 
 .ifndef SIMD_INC
 	.set	SIMD_INC, 1
@@ -96,6 +96,23 @@
 	.size	\name, . - \name
 	.purgem	end_function
 	.endm
+.endm
+
+# Makes a stack frame that keeps $lr and n registers from $80, which a function must
+# give back as it found them. Those are the ones that survive the calls it makes.
+.macro push_frame n=0
+	stqd	$lr, 16($sp)
+	each \n, stqd $(80+_i), -16-16*_i($sp)
+	stqd	$sp, -32-16*(\n)($sp)
+	il	$79, -32-16*(\n)
+	a	$sp, $sp, $79
+.endm
+
+.macro pop_frame n=0
+	il	$79, 32+16*(\n)
+	a	$sp, $sp, $79
+	lqd	$lr, 16($sp)
+	each \n, lqd $(80+_i), -16-16*_i($sp)
 .endm
 
 # A function's hint for its return, and the return. Without the hint, which must

@@ -24,8 +24,8 @@ type Report struct {
 }
 
 // New runs the studies, as many at once as there are processors. Finished, if
-// set, is told of each that ends; it and settings.Progress may be called concurrently.
-func New(ctx context.Context, studies []*study.Study, small bool, settings study.Settings, finished func(name string)) (*Report, error) {
+// set, is called as each ends; it and settings.Progress may be called concurrently.
+func New(ctx context.Context, studies []*study.Study, small bool, settings study.Settings, finished func()) (*Report, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	r := &Report{Version: 1, Small: small, Studies: make([]study.Comparison, len(studies))}
@@ -43,7 +43,7 @@ func New(ctx context.Context, studies []*study.Study, small bool, settings study
 			if r.Studies[i], err = s.Compare(ctx, small, settings); err != nil {
 				fail(fmt.Errorf("in study %s: %w", s.Name, err))
 			} else if finished != nil {
-				finished(s.Name)
+				finished()
 			}
 		})
 	}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/study"
+	"github.com/spukit/spukit/internal/study/catalog"
+	"github.com/spukit/spukit/internal/study/report"
+)
+
+func reportCommand() *cli.Command {
+	return &cli.Command{
+		Name: "report", Usage: "compare the studies, or some, with their papers: Markdown, JSON and charts", ArgsUsage: "[NAME...]",
+		Action: writeReport, BashComplete: completeNames,
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: ".", Usage: "write case-studies.md and the folder case-studies in `DIR`"},
+			&cli.BoolFlag{Name: "small", Usage: "use the small sizes of the tests, for a quick look", DisableDefaultText: true},
+		}, settingFlags()...),
+	}
+}
+
+func writeReport(ctx *cli.Context) error {
+	studies := catalog.All()
+	if names := ctx.Args().Slice(); len(names) > 0 {
+		for _, name := range names {
+			if _, err := catalog.Find(name); err != nil {
+				return err
+			}
+		}
+		studies = slices.DeleteFunc(studies, func(s *study.Study) bool { return !slices.Contains(names, s.Name) })
+	}
+	settings, err := settingsFrom(ctx)
+	if err != nil {
+		return err
+	}
+	dir := ctx.String("output")
+	if err := os.MkdirAll(dir, 0o777); err != nil { // better known now than after the runs
+		return err
+	}
+	bar := startProgress(ctx.App.ErrWriter, len(studies))
+	settings.Progress = func(name string, run study.Params, _ float64) { bar.update(name+" "+run.Stage, 0) }
+	r, err := report.New(ctx.Context, studies, ctx.Bool("small"), settings, bar.advance)
+	bar.stop()
+	if err != nil {
+		return err
+	}
+	files, err := r.Files()
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := command.WriteFile(path, files[name], 0o666); err != nil {
+			return err
+		}
+		fmt.Fprintln(ctx.App.Writer, path)
+	}
+	return nil
+}

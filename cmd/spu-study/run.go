@@ -1,0 +1,181 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spukit/spukit"
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/study"
+	"github.com/spukit/spukit/internal/study/catalog"
+	"github.com/spukit/spukit/internal/study/report"
+)
+
+func runCommand() *cli.Command {
+	const own = "the stage's own; see list NAME"
+	return &cli.Command{
+		Name: "run", Usage: "run a study's stages and print their cycles, rates and errors", ArgsUsage: "NAME",
+		Action: run, BashComplete: completeNames,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringSliceFlag{Name: "stage", Usage: "run only `STAGE`; may be repeated"},
+			&cli.IntFlag{Name: "size", Usage: "the size `N` of the problem", DefaultText: own},
+			&cli.IntFlag{Name: "spes", Usage: "use `N` SPEs, in the stages that can", DefaultText: own},
+			&cli.StringFlag{Name: "machine", Usage: "simulate `MACHINE`: ps3, qs20 or qs22", DefaultText: own},
+			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "make the data from seed `N`"},
+			&cli.StringSliceFlag{Name: "option", Usage: "set one of the study's options, as `NAME=N`"},
+			&cli.StringFlag{Name: "input", Aliases: []string{"i"}, Usage: "take the data from `FILE`"},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the last stage's answer to `FILE`"},
+			&cli.StringFlag{Name: "json", Usage: "write the results to `FILE`"},
+		}, viewFlags(), settingFlags()),
+	}
+}
+
+func run(ctx *cli.Context) error {
+	if ctx.NArg() != 1 {
+		return errors.New("run takes the name of one study; see spu-study list")
+	}
+	s, err := catalog.Find(ctx.Args().First())
+	if err != nil {
+		return err
+	}
+	if ctx.IsSet("output") && s.Output == "" {
+		return fmt.Errorf("%s writes no output file", s.Name)
+	}
+	runs, err := plan(ctx, s)
+	if err != nil {
+		return err
+	}
+	settings, err := settingsFrom(ctx)
+	if err != nil {
+		return err
+	}
+	var views views
+	results, err := measure(ctx, s, runs, settings, &views)
+	if err != nil {
+		return err
+	}
+	// An output on standard output has it to itself.
+	text := ctx.App.Writer
+	if slices.Contains([]string{ctx.String("output"), ctx.String("json"), ctx.String("html")}, "-") {
+		text = ctx.App.ErrWriter
+	}
+	if err := report.WriteRuns(text, s, results); err != nil {
+		return err
+	}
+	if err := views.write(ctx, text); err != nil {
+		return err
+	}
+	return writeFiles(ctx, s, results)
+}
+
+func measure(ctx *cli.Context, s *study.Study, runs []study.Params, settings study.Settings, views *views) (results []study.Result, err error) {
+	bar := startProgress(ctx.App.ErrWriter, len(runs))
+	defer bar.stop()
+	settings.Progress = func(name string, run study.Params, done float64) { bar.update(name+" "+run.Stage, done) }
+	for _, p := range runs {
+		result, err := s.Measure(ctx.Context, p, views.follow(ctx, p.Stage, settings))
+		if err != nil {
+			return nil, err
+		}
+		if result.Skipped != "" && ctx.IsSet("stage") {
+			return nil, fmt.Errorf("stage %s was %s", result.Stage, result.Skipped)
+		}
+		results = append(results, result)
+		bar.advance()
+	}
+	return results, nil
+}
+
+// plan returns the runs that the flags ask for, having checked them all.
+func plan(ctx *cli.Context, s *study.Study) (runs []study.Params, err error) {
+	given, err := paramsFrom(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names := ctx.StringSlice("stage")
+	if names == nil {
+		for _, stage := range s.Stages {
+			names = append(names, stage.Name)
+		}
+	}
+	var stages []study.Stage
+	for _, name := range names {
+		stage, err := s.Stage(name)
+		if err != nil {
+			return nil, err
+		}
+		stages = append(stages, stage)
+	}
+	fixed := func(stage study.Stage) bool { return stage.SPEs.Min == stage.SPEs.Max }
+	someFlexible := slices.ContainsFunc(stages, func(stage study.Stage) bool { return !fixed(stage) })
+	for _, stage := range stages {
+		p := given
+		if p.Stage = stage.Name; fixed(stage) && someFlexible {
+			p.SPEs = 0
+		}
+		if p, err = s.Resolve(p); err != nil {
+			return nil, err
+		}
+		runs = append(runs, p)
+	}
+	return runs, nil
+}
+
+func paramsFrom(ctx *cli.Context) (study.Params, error) {
+	p := study.Params{
+		Size: ctx.Int("size"), SPEs: ctx.Int("spes"), Machine: emu.Model(ctx.String("machine")),
+		Seed: ctx.Uint64("seed"), Options: map[string]int{},
+	}
+	for _, name := range []string{"size", "spes", "seed"} {
+		if ctx.IsSet(name) && ctx.String(name) == "0" {
+			return p, fmt.Errorf("--%s must be at least 1", name)
+		}
+	}
+	for _, option := range ctx.StringSlice("option") {
+		name, text, _ := strings.Cut(option, "=")
+		value, err := strconv.Atoi(text)
+		if err != nil {
+			return p, fmt.Errorf("--option %s: write a name, \"=\" and a whole number", option)
+		}
+		p.Options[name] = value
+	}
+	if ctx.IsSet("input") {
+		files, err := spukit.ReadFiles(ctx.String("input"))
+		if err != nil {
+			return p, err
+		}
+		p.Input = &files[0]
+	}
+	return p, nil
+}
+
+func writeFiles(ctx *cli.Context, s *study.Study, results []study.Result) error {
+	if path := ctx.String("json"); path != "" {
+		var text bytes.Buffer
+		encoder := json.NewEncoder(&text)
+		encoder.SetIndent("", " ")
+		if err := encoder.Encode(map[string]any{"version": 1, "name": s.Name, "stages": results}); err != nil {
+			return err
+		}
+		if err := command.WriteFile(path, text.Bytes(), 0o666); err != nil {
+			return err
+		}
+	}
+	if !ctx.IsSet("output") {
+		return nil
+	}
+	for _, r := range slices.Backward(results) {
+		if r.File != nil {
+			return command.WriteFile(ctx.String("output"), r.File, 0o666)
+		}
+	}
+	return errors.New("--output: none of these stages writes a file")
+}

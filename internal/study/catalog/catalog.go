@@ -1,0 +1,42 @@
+// Package catalog is the list of the case studies.
+package catalog
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/study"
+	ackley "github.com/spukit/spukit/kernels/ackley/host"
+)
+
+// All returns every study, paper by paper.
+func All() []*study.Study {
+	return []*study.Study{
+		// Alam, Meredith and Vetter
+		ackley.Study(),
+
+		// Shi, Kindratenko and Gottlieb
+
+		// Backues and Majumder
+
+		// Espeland
+
+		// Karlsson
+	}
+}
+
+// Find returns the study that has a name.
+func Find(name string) (*study.Study, error) {
+	var names []string
+	for _, s := range All() {
+		if s.Name == name {
+			return s, nil
+		}
+		names = append(names, s.Name)
+	}
+	if near := diag.Nearest(name, slices.Values(names)); near != "" {
+		return nil, fmt.Errorf("there is no study %q; did you mean %s?", name, near)
+	}
+	return nil, fmt.Errorf("there is no study %q; see spu-study list", name)
+}

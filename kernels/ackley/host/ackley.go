@@ -1,0 +1,79 @@
+// Package host drives the ackley study: a genetic algorithm whose fitness function runs on an SPE.
+package host
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/spukit/spukit/internal/study"
+	"github.com/spukit/spukit/internal/study/genetic"
+)
+
+// Study describes the study.
+func Study() *study.Study {
+	stage := func(name, change string, tolerance float64) study.Stage {
+		return study.Stage{Name: name, Change: change, Sources: []string{"ackley/" + name + ".s", "ackley/driver.s"}, Tolerance: tolerance}
+	}
+	return &study.Study{
+		Name: "ackley", Title: "A genetic algorithm on Ackley's function", Authors: study.Alam,
+		Stages: []study.Stage{
+			stage("accurate", "scalar, with the accurate library", 3e-4),
+			stage("fastcos", "a fast cosine, in line", 6e-4),
+			stage("fastexp", "a fast exponential and square root", 5e-3),
+			stage("simd", "four genes to a vector, eight individuals at a time", 5e-3),
+		},
+		Unit:  "individuals",
+		Sizes: study.Sizes{Min: 1, Small: 130, Default: 1000, Published: 1000, Max: 50_000},
+		Options: []study.Option{
+			{Name: "genes", Usage: "dimensions of the function", Range: study.Range{Min: 1, Default: 20, Max: 512}},
+			genetic.Generations(100),
+		},
+		Error: "the largest absolute error of any fitness, which runs from 0 to 22. Truncated sums may cost 0.0003, " +
+			"the fast cosine as much again, and the fast exponential and root 0.002 each.",
+		Run:       run,
+		Published: published,
+	}
+}
+
+func run(t *study.Trial) (study.Outcome, error) {
+	problem := genetic.Problem[float32]{
+		Population: t.Size, Genes: t.Options["genes"], Spread: 32.768, Group: 32,
+		Error: func(genes []float32, fitness float32) float64 { return math.Abs(float64(fitness) - ackley(genes)) },
+	}
+	solution, err := problem.Solve(t)
+	outcome := solution.Outcome()
+	// A gene takes two products, two sums and a cosine, and the rest of the formula ten more.
+	outcome.Flops = float64(t.Options["generations"]) * float64(t.Size) * float64(5*problem.Genes+10)
+	outcome.Summary = fmt.Sprintf("the best fitness fell from %.4f to %.4f; the minimum is 0", solution.First, solution.Last)
+	return outcome, err
+}
+
+// ackley is the reference.
+func ackley(genes []float32) float64 {
+	var squares, cosines float64
+	for _, gene := range genes {
+		x := float64(gene)
+		squares += x * x
+		cosines += math.Cos(2 * math.Pi * x)
+	}
+	n := float64(len(genes))
+	return 20 + math.E - 20*math.Exp(-0.2*math.Sqrt(squares/n)) - math.Exp(cosines/n)
+}
+
+func published(l *study.Lab) {
+	accurate, fastcos, fastexp, simd := l.Stage("accurate"), l.Stage("fastcos"), l.Stage("fastexp"), l.Stage("simd")
+	each := func(r study.Result) float64 { return float64(r.Cycles) / float64(r.Size*r.Options["generations"]) }
+	l.Speedup("Fast cosine", 2.75, fastcos.SpeedupOver(accurate), "")
+	l.Speedup("Fast exponential and square root", 3.9, fastexp.SpeedupOver(fastcos), fmt.Sprintf(
+		"Our accurate functions are short, so the change saves only %.0f of an individual's %.0f cycles. "+
+			"For the paper's gain, its library's three calls must have taken three times as long as all the rest.",
+		each(fastcos)-each(fastexp), each(fastcos)))
+	l.Speedup("SIMD", 1.3, simd.SpeedupOver(fastexp), fmt.Sprintf(
+		"Beside using four words, our stage interleaves eight individuals, which cuts the time spent waiting for results from %.0f%% to %.0f%%. "+
+			"The paper's times also include launching the SPE, 6 to 15 ms of its last 47.",
+		fastexp.Percent("dependency"), simd.Percent("dependency")))
+	l.Speedup("In all", 14, simd.SpeedupOver(accurate), "The SIMD step gains far more than the paper's.")
+	chart := l.StageChart("Ackley's function on one SPE")
+	chart.LogY = true
+	l.Chart(chart)
+}
