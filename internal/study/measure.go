@@ -26,7 +26,7 @@ type Settings struct {
 	// Progress, if set, hears which run is under way and how much of it is done, from 0 to 1.
 	Progress func(study string, run Params, done float64)
 	// Inspect, if set, is given the machine when a run has ended well.
-	Inspect func(*emu.Machine) error
+	Inspect func(*emu.Machine)
 }
 
 // A Result is a run that matched its reference, or else one that was skipped.
@@ -118,7 +118,7 @@ func (s *Study) Measure(ctx context.Context, p Params, settings Settings) (Resul
 	result, err := t.result(outcome)
 	result.Lines = countLines(t.Kernels, s.Name, stage.Sources)
 	if err == nil && settings.Inspect != nil {
-		err = settings.Inspect(t.Machine())
+		settings.Inspect(t.Machine())
 	}
 	return result, err
 }

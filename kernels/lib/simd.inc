@@ -37,6 +37,17 @@
 	.endr
 .endm
 
+# Like each, for an even-pipe and an odd-pipe instruction in turn, each in quotes.
+# From an address that is 0 mod 8, a pair issues in one cycle.
+.macro each_pair n, even, odd
+	.set	_i, 0
+	.rept	\n
+	\even
+	\odd
+	.set	_i, _i + 1
+	.endr
+.endm
+
 # rt = a quadword of data, such as:  load_constant mask, .long 0, -1, 0, -1
 .macro load_constant rt, data:vararg
 	.pushsection .rodata
