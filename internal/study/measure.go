@@ -113,7 +113,7 @@ func (s *Study) Measure(ctx context.Context, p Params, settings Settings) (Resul
 	case err != nil:
 		return Result{}, err
 	case !(outcome.Error <= stage.Tolerance): // a NaN too
-		return Result{}, fmt.Errorf("%s %v: the answer is wrong: its error is %.3g, and at most %.3g is allowed", s.Name, p, outcome.Error, stage.Tolerance)
+		return Result{}, fmt.Errorf("stage %v: the answer is wrong: its error is %.3g, and at most %.3g is allowed", p, outcome.Error, stage.Tolerance)
 	}
 	result, err := t.result(outcome)
 	result.Lines = countLines(t.Kernels, s.Name, stage.Sources)

@@ -101,10 +101,12 @@ sorted:
 	end_function
 
 	registers 3, floats, n, run, gap, at, partner, index, rising, swap, low, high, more
-	registers next_register, lanes, swap_2, swap_1, lower_2, lower_1
+	registers next_register, lanes, swap_2, swap_1, lower_2, lower_1, long_run
 
 # Orders the words of low that lie as far apart as the shuffle moves them.
-.macro exchange_within shuffle, is_lower
+.macro exchange_within shuffle, is_lower, length
+	and	rising, index, \length
+	ceqi	rising, rising, 0
 	shufb	high, low, low, \shuffle
 	eqv	more, rising, \is_lower	# the words that want the smaller
 	fcgt	swap, low, high
@@ -165,12 +167,11 @@ any_gap:
 	# Gaps of two words and of one. For runs of 2 the first is not wanted, but does no harm.
 	hbrr	next_vector, vector
 	lr	index, lanes
+	andi	long_run, run, -16	# so that two words apart always agree on the direction
 vector:
 	lqx	low, floats, index
-	and	rising, index, run
-	ceqi	rising, rising, 0
-	exchange_within swap_2, lower_2
-	exchange_within swap_1, lower_1
+	exchange_within swap_2, lower_2, long_run
+	exchange_within swap_1, lower_1, run
 	stqx	low, floats, index
 	ai	index, index, 16
 	clgt	more, n, index

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed" // for the introduction
 	"fmt"
 	"slices"
@@ -68,11 +69,11 @@ func writeFigures(page *bytes.Buffer, figures []study.Figure) {
 	if len(figures) == 0 {
 		return
 	}
-	t := table{{"Figure", "Published", "Ours", "Reproduced", "Why they differ"}}
+	t := table{{"Figure", "Published", "Ours", "Reproduced", "Reason"}}
 	for _, f := range figures {
-		verdict := "**no**"
-		if f.Reproduced {
-			verdict = "yes"
+		verdict := "yes"
+		if !f.Reproduced {
+			verdict, f.Reason = "**no**", cmp.Or(f.Reason, "Not explained.")
 		}
 		t = append(t, []string{f.What, f.Published, f.Ours, verdict, f.Reason})
 	}

@@ -41,7 +41,7 @@ func New(ctx context.Context, studies []*study.Study, small bool, settings study
 			defer func() { <-seats }()
 			var err error
 			if r.Studies[i], err = s.Compare(ctx, small, settings); err != nil {
-				fail(fmt.Errorf("in study %s: %w", s.Name, err))
+				fail(fmt.Errorf("study %s: %w", s.Name, err))
 			} else if finished != nil {
 				finished()
 			}

@@ -35,7 +35,7 @@ func Floor(t *testing.T, s *study.Study, p study.Params, limit float64) {
 	}
 	rounds := float64(hot.times)
 	report("the loop at %v has %.0f%% of the cycles, and takes %.3f times its floor (at most %g): %.1f cycles a round, against %.1f even and %.1f odd",
-		first.Image().Locate(hot.pc), 100*float64(hot.cycles)/float64(total), ratio, limit,
+		first.Locate(hot.pc), 100*float64(hot.cycles)/float64(total), ratio, limit,
 		float64(hot.cycles)/rounds, float64(hot.even)/rounds, float64(hot.odd)/rounds)
 }
 

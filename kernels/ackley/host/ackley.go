@@ -63,7 +63,10 @@ func ackley(genes []float32) float64 {
 func published(l *study.Lab) {
 	accurate, fastcos, fastexp, simd := l.Stage("accurate"), l.Stage("fastcos"), l.Stage("fastexp"), l.Stage("simd")
 	each := func(r study.Result) float64 { return float64(r.Cycles) / float64(r.Size*r.Options["generations"]) }
-	l.Speedup("Fast cosine", 2.75, fastcos.SpeedupOver(accurate), "")
+	l.Speedup("Fast cosine", 2.75, fastcos.SpeedupOver(accurate), fmt.Sprintf(
+		"Our accurate cosine works in double precision, and the change saves %.0f cycles a gene. "+
+			"The calls that remain are cheaper than the paper's, so the same saving is a larger part of the whole.",
+		(each(accurate)-each(fastcos))/float64(accurate.Options["genes"])))
 	l.Speedup("Fast exponential and square root", 3.9, fastexp.SpeedupOver(fastcos), fmt.Sprintf(
 		"Our accurate functions are short, so the change saves only %.0f of an individual's %.0f cycles. "+
 			"For the paper's gain, its library's three calls must have taken three times as long as all the rest.",

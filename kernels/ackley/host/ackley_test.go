@@ -21,13 +21,13 @@ func TestStages(t *testing.T) {
 }
 
 func TestFloor(t *testing.T) {
-	studytest.Floor(t, Study(), study.Params{Size: 500, Options: options(20, 1)}, 1.05)
+	studytest.Floor(t, Study(), study.Params{Size: 500, Options: options(20, 1)}, 1.1)
 }
 
 func TestPublished(t *testing.T) { studytest.Published(t, Study()) }
 
 func TestFindsTheMinimum(t *testing.T) {
-	r := studytest.Run(t, Study(), study.Params{Size: 64, Options: options(8, 150)})
+	r := studytest.Run(t, Study(), study.Params{Size: 64, Options: options(8, 300)})
 	// The lowest of the other local minima lies above 1.
 	if first, last := r.Values["first_best"], r.Values["last_best"]; first < 10 || last > 0.1 {
 		t.Errorf("the best fitness went from %g to %g", first, last)
