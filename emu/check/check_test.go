@@ -132,6 +132,10 @@ code:	nop; lnop; nop; lnop`,
 	lr $20, @@
 	ai $20, $20, 1`,
 		"$30", []string{"$11"}, []string{"test.s:3: error: $20"}},
+	{"store of a register never written", check.UnwrittenRegister, `
+	ai $21, $1, -512
+	stqd $30, -16(@@)`,
+		"$10", []string{"$21", "$1"}, []string{"test.s:3: error: $30"}},
 
 	{"preserved register changed", check.CallingConvention, `
 	brsl $0, f
@@ -146,6 +150,18 @@ f:	@@
 f:	ai $1, $1, -32; ai $1, $1, @@
 	bi $0`,
 		"16", []string{"32"}, []string{"$1 changed from 0x3fff0 to 0x3ffe0"}},
+	{"frame left by a function of the program's", check.CallingConvention, `
+	brsl $0, @@
+	stop 0x2000
+push:	ai $1, $1, -32; bi $0
+__push:	ai $1, $1, -32; bi $0`,
+		"push", []string{"__push"}, []string{"push returns with $1 changed"}},
+	{"return through a copy of the link", check.CallingConvention, `
+	brsl $0, f
+after:	stop 0x2000
+f:	il $127, 1; @@
+	bi $20`,
+		"lr $20, $0", []string{"ila $20, after"}, []string{"$127 changed"}},
 	{"misaligned stack", check.CallingConvention, `
 	ai $1, $1, -@@; brsl $0, f
 	stop 0x2000

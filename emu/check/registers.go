@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spukit/spukit/emu/mfc"
 	"github.com/spukit/spukit/emu/pipeline"
@@ -20,6 +21,8 @@ const (
 const (
 	// deepestCall bounds the frames kept. Local store has no room for a deeper stack.
 	deepestCall = isa.LocalStoreSize / 32
+	// redZone is how far below the stack pointer the ABI lets a function store.
+	redZone = 2000
 	// byHost stands for the address of a call that no instruction made.
 	byHost = ^uint32(0)
 )
@@ -70,7 +73,7 @@ func (c *Checker) Listen(e *pipeline.Event) {
 func (c *Checker) checkSources(e *pipeline.Event) bool {
 	var buffer [3]uint8
 	for _, reg := range e.Inst.Sources(buffer[:0]) {
-		if c.written[reg] || ignores(e.Inst, reg) {
+		if c.written[reg] || ignores(e.Inst, reg) || c.spills(e.Inst, reg) {
 			continue
 		}
 		if isCopy(e.Inst) {
@@ -84,6 +87,25 @@ func (c *Checker) checkSources(e *pipeline.Event) bool {
 	return true
 }
 
+// spills reports whether an instruction stores a register on the stack, as a
+// function with variable arguments does with all that might hold one.
+func (c *Checker) spills(inst isa.Inst, reg uint8) bool {
+	regs := &c.Core.Regs
+	address := regs[inst.RA()].Preferred()
+	switch {
+	case reg == inst.RA():
+		return false
+	case inst.Op() == isa.STQD:
+		address += uint32(inst.Imm())
+	case inst.Op() == isa.STQX && reg != inst.RB():
+		address += regs[inst.RB()].Preferred()
+	default:
+		return false
+	}
+	address &= addressMask
+	return inst.RA() == stackPointer || address >= c.Core.StackFloor && address+redZone >= regs[stackPointer].Preferred()
+}
+
 func isCopy(inst isa.Inst) bool {
 	switch inst.Op() {
 	case isa.ORI, isa.ROTQBYI, isa.SHLQBYI:
@@ -95,9 +117,7 @@ func isCopy(inst isa.Inst) bool {
 // ignores reports whether correct programs give an instruction a register that holds nothing.
 func ignores(inst isa.Inst, reg uint8) bool {
 	switch inst.Op() {
-	case isa.STQD: // saving a register that the caller might have used
-		return reg != inst.RA() && (inst.RA() == stackPointer || reg >= firstPreserved || reg == linkRegister)
-	case isa.STQX, isa.STQA, isa.STQR:
+	case isa.STQD, isa.STQX, isa.STQA, isa.STQR: // saving a register that the caller might have used
 		return reg == inst.RT() && (reg >= firstPreserved || reg == linkRegister)
 	case isa.SHUFB: // building a vector by inserting its elements
 		return reg == inst.RB() && reg != inst.RA() && reg != inst.RC()
@@ -144,10 +164,19 @@ func (c *Checker) checkReturn(e *pipeline.Event) {
 			break
 		}
 	}
-	if returning >= 0 {
-		c.compareFrame(c.Site(e.PC), &c.frames[returning])
-		c.frames = c.frames[:returning]
+	if returning < 0 {
+		return
 	}
+	// A non-local goto may land just after a call too, but not through the link.
+	if c.holdsLink(e.Inst.RA()) {
+		c.compareFrame(c.Site(e.PC), &c.frames[returning])
+	}
+	c.frames = c.frames[:returning]
+}
+
+func (c *Checker) holdsLink(reg uint8) bool {
+	writer := c.Core.Word(c.writer[reg])
+	return reg == linkRegister || isCopy(writer) && writer.RA() == linkRegister
 }
 
 // changed returns a register that a function should have preserved, with its values, or 0.
@@ -169,12 +198,17 @@ func (c *Checker) compareFrame(site mfc.Site, f *frame) {
 	if reg == 0 || !c.isNew(CallingConvention, site) {
 		return
 	}
+	// The C library's own helpers may have other rules: newlib's __stack_reg_va pushes a frame.
+	function := c.Locate(f.entry).Name()
+	if reg == stackPointer && strings.HasPrefix(function, "__") {
+		return
+	}
 	caller := advice("the host called it")
 	if f.call.PC != byHost {
 		caller = c.Note(f.call, "it was called here")
 	}
 	c.warn(CallingConvention, site,
-		fmt.Sprintf("broken calling convention: %s returns with $%d changed %s", c.Locate(f.entry).Name(), reg, values),
+		fmt.Sprintf("broken calling convention: %s returns with $%d changed %s", function, reg, values),
 		c.Note(c.Site(c.writer[reg]), fmt.Sprintf("$%d was last written here", reg)), caller,
 		advice("a function must preserve $1 and $80 to $127; $2 to $79 are free to use"))
 }
