@@ -11,14 +11,15 @@ import (
 const (
 	maxBlocks    = 1 << 20 // bounds the host's own bookkeeping
 	maxBlockSize = 1 << 32
-	mallocAlign  = 16
+	// The software cache behind GCC's __ea pointers moves whole lines, so a block owns its last one.
+	cacheLine = 128
 )
 
 // heapCalls are the calls of stop 0x2105: malloc_ea and its family, in main memory.
 var heapCalls = [...]handler{
 	1: (*call).calloc,
 	2: (*call).free,
-	3: func(c *call) result { return address(c.allocate(c.double(0), mallocAlign)) }, // malloc
+	3: func(c *call) result { return address(c.allocate(c.double(0), cacheLine)) }, // malloc
 	4: (*call).realloc,
 	5: (*call).posixMemalign,
 }
@@ -36,7 +37,7 @@ func (c *call) allocate(size, align uint64) (uint64, guestfs.Errno) {
 	if len(c.blocks) >= maxBlocks || size > maxBlockSize || align > maxBlockSize {
 		return 0, guestfs.ENOMEM
 	}
-	ea, err := c.spe.Memory.Alloc(max(size, 1), align)
+	ea, err := c.spe.Memory.Alloc((max(size, 1)+cacheLine-1)&^(cacheLine-1), max(align, cacheLine))
 	if err != nil {
 		return 0, guestfs.ENOMEM
 	}
@@ -86,7 +87,7 @@ func (c *call) calloc() result {
 	if overflow != 0 {
 		return null(guestfs.ENOMEM)
 	}
-	return address(c.allocate(size, mallocAlign))
+	return address(c.allocate(size, cacheLine))
 }
 
 func (c *call) free() result {
@@ -100,14 +101,14 @@ func (c *call) realloc() result {
 	ea, size := c.double(0), c.double(1)
 	switch {
 	case ea == 0:
-		return address(c.allocate(size, mallocAlign))
+		return address(c.allocate(size, cacheLine))
 	case !c.owns("realloc_ea", ea):
 		return void()
 	case size == 0:
 		c.release(ea)
 		return null(0)
 	}
-	return address(c.move(ea, size, mallocAlign))
+	return address(c.move(ea, size, cacheLine))
 }
 
 // posixMemalign returns its error number, and stores a pointer of the host's size.
@@ -119,7 +120,7 @@ func (c *call) posixMemalign() result {
 	if bits.OnesCount64(align) != 1 || align < uint64(pointerSize) {
 		return returned(int(guestfs.EINVAL), 0)
 	}
-	ea, errno := c.allocate(c.double(2), max(align, mallocAlign))
+	ea, errno := c.allocate(c.double(2), align)
 	if errno == 0 {
 		errno = c.ls.put(c.word(0), integerBytes(ea, pointerSize))
 	}

@@ -187,6 +187,7 @@ func TestHeap(t *testing.T) {
 	g := newGuest(t, "")
 	small := g.do64("malloc", uint64(5))
 	must(t, g.memory.Write(small, []byte("hello")))
+	expect(t, "the rest of its cache line", g.mainText(small+127, 1), "\x00")
 	large := g.do64("realloc", small, uint64(100_000))
 	expect(t, "moved", g.mainText(large, 6), "hello\x00")
 	g.fails(0, guestfs.ENOMEM, "calloc", uint64(1)<<40, uint64(1)<<40)

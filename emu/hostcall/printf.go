@@ -232,6 +232,10 @@ func decimalFloat(c conversion, value float64) string {
 		precision = 6
 	}
 	general := style == 'g'
+	if general && !c.alternate {
+		const exactDigits = 767 // no double has more, and the zeros after them are dropped
+		precision = min(precision, exactDigits)
+	}
 	if general {
 		// The exponent after rounding to that many significant digits picks the style.
 		style, precision = 'e', max(precision, 1)-1

@@ -6,7 +6,7 @@
 	.text
 	.balign	4
 
-# u64 malloc_ea(u64 size), aligned to 16 bytes; 0 if there is no room
+# u64 malloc_ea(u64 size), in whole lines of 128 bytes; 0 if there is no room
 	.global	malloc_ea
 	host_function malloc_ea, HOST_HEAP, 3, 1
 
