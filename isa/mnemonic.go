@@ -48,6 +48,28 @@ func (m *Mnemonic) Synopsis() string {
 	})
 }
 
+// Summary returns one line on what the instruction does.
+func (m *Mnemonic) Summary() string {
+	switch m.Name {
+	case "hbrp":
+		return "Leave the local store's port free for a cycle, so that instructions can be fetched"
+	case "syncc":
+		return "As sync, and also let writes to channels take effect"
+	case "lr":
+		return "Copy ra to rt; the same as ori rt, ra, 0"
+	case "syscall":
+		return "The word of mtspr with all three of its fields given"
+	}
+	switch summary := m.Op.Info().Summary; {
+	case m.Op.Info().Has(Indirect) && m.Word&DisableInterrupts != 0:
+		return summary + "; if taken, disable interrupts"
+	case m.Op.Info().Has(Indirect) && m.Word&EnableInterrupts != 0:
+		return summary + "; if taken, enable interrupts"
+	default:
+		return summary
+	}
+}
+
 // spell writes the name, then the text of each operand that has any.
 func (m *Mnemonic) spell(comma string, text func(*Operand) string) string {
 	var line strings.Builder

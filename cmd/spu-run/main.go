@@ -2,6 +2,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/runspec"
 )
 
@@ -40,7 +42,7 @@ func main() {
 		Usage:       "assemble, link and run an SPU program, exact to the bit and the cycle",
 		UsageText:   "spu-run [flags] FILE... [-- program arguments]",
 		Description: description,
-		Flags: slices.Concat(runspec.Flags(), viewFlags(), testFlags(), []cli.Flag{
+		Flags: slices.Concat(runspec.Flags(), viewFlags(), debugFlags(), testFlags(), []cli.Flag{
 			&cli.StringFlag{Category: viewCategory, Name: "json", Usage: "write the result for scripts to `FILE`, also after a fault"},
 			&cli.StringFlag{Name: "write-kernels", Usage: "copy the runtime, lessons, examples and case studies into `DIR`"},
 		}),
@@ -68,42 +70,74 @@ func run(c *command.Command, ctx *cli.Context) error {
 	spec.Config.Stdin, spec.Config.Stdout, spec.Config.Stderr = os.Stdin, c.Writer, c.ErrWriter
 	spec.Config.OnWarning = func(warning emu.Diagnostic) { c.Report(warning) }
 
-	views, err := newViews(ctx, c.ErrWriter)
-	if err != nil {
+	p := &program{spec: spec, flags: ctx}
+	if err := p.build(c, paths); err != nil {
 		return err
 	}
+	if ctx.Bool("debug") || ctx.IsSet("debug-script") {
+		return p.debug(c)
+	}
+	result, err := p.launch(ctx.Context, spec.Config)
+	if result == nil {
+		return err
+	}
+	if result.Error != nil {
+		c.Report(*result.Error)
+	}
+	return p.conclude(c, result)
+}
+
+// A program is what the command line asks to run, with its latest run.
+type program struct {
+	spec    *runspec.Spec
+	flags   *cli.Context
+	execute func(context.Context, *runspec.Run) (*emu.Result, error)
+
+	run   *runspec.Run
+	views *views
+}
+
+func (p *program) build(c *command.Command, paths []string) error {
 	files, err := spukit.ReadFiles(paths...)
 	if err != nil {
 		return err
 	}
-	image, warnings, err := spukit.Build(files, spec.Build)
-	if err != nil {
-		return err
-	}
+	image, warnings, err := spukit.Build(files, p.spec.Build)
 	c.Report(warnings)
-
-	spec.Config.OnLoad = views.attach
-	r, err := spec.NewRun()
-	if err != nil {
-		return err
-	}
-	result, failure := r.Execute(ctx.Context, image)
-	if result == nil {
-		return failure
-	}
-	return conclude(c, ctx, r, views, result)
+	p.execute = func(ctx context.Context, r *runspec.Run) (*emu.Result, error) { return r.Execute(ctx, image) }
+	return err
 }
 
-// conclude gives all that was asked for about a run, and returns its exit status.
-func conclude(c *command.Command, ctx *cli.Context, r *runspec.Run, views *views, result *emu.Result) error {
-	problems := []error{r.Print(c.Writer)}
-	if result.Error != nil {
-		c.Report(*result.Error)
-	} else {
-		problems = append(problems, r.Save()) // a run that failed must not replace good files
+// launch runs the program on a new machine, with the views. The debugger may do that many times.
+func (p *program) launch(ctx context.Context, config emu.Config) (result *emu.Result, err error) {
+	if p.views, err = newViews(p.flags, config.Stderr); err != nil {
+		return nil, err
 	}
-	problems = append(problems, views.finish(r.Machine))
-	if path := ctx.String("json"); path != "" {
+	spec := *p.spec
+	spec.Config = config
+	spec.Config.OnLoad = func(s *emu.SPE) {
+		p.views.attach(s)
+		if config.OnLoad != nil {
+			config.OnLoad(s)
+		}
+	}
+	if p.run, err = spec.NewRun(); err != nil {
+		return nil, err
+	}
+	return p.execute(ctx, p.run)
+}
+
+// conclude gives all that was asked for about the run, and returns its exit status.
+func (p *program) conclude(c *command.Command, result *emu.Result) error {
+	if path := p.run.Machine.Host().RefusedPath(); path != "" {
+		c.Report(emu.Diagnostic{Severity: diag.Warning, Message: fmt.Sprintf("the program could not use %q: it reaches only the files under the folder of --dir", path)})
+	}
+	problems := []error{p.run.Print(c.Writer)}
+	if result.Error == nil { // a run that failed must not replace good files
+		problems = append(problems, p.run.Save())
+	}
+	problems = append(problems, p.views.finish(p.run.Machine))
+	if path := p.flags.String("json"); path != "" {
 		problems = append(problems, command.WriteOutput(path, 0o666, func(w io.Writer) error {
 			encoder := json.NewEncoder(w)
 			encoder.SetIndent("", "  ")

@@ -36,6 +36,15 @@ type hints struct {
 	lostHow Prediction
 }
 
+// NewestHint returns the branch and the target of the last hint that still counts, and the cycle from which it is usable.
+func (s *State) NewestHint() (branch, target uint32, usableAt uint64, ok bool) {
+	h := s.hints.active
+	if s.hints.count > 0 {
+		h = s.hints.loading[s.hints.count-1]
+	}
+	return h.branch, h.target, h.usableAt, h.valid
+}
+
 func (h *hints) add(newest hint, cycle, instructions uint64) {
 	h.activate(cycle, h.count)
 	if h.count == maxLoading {

@@ -78,6 +78,14 @@ func (v Value) IsRegister() bool { return v.target.register != notRegister }
 // IsShared reports whether the value is in main memory, and so the same for every SPE.
 func (v Value) IsShared() bool { return v.target.buffer != nil }
 
+// In returns the value of the same place in another run of the program.
+func (v Value) In(s Scope) Value {
+	if v.scope = s; v.IsShared() {
+		v.target.buffer = s.SPE.Machine().Buffers()[v.target.buffer.Name()]
+	}
+	return v
+}
+
 // Refresh reads the same place into Data again.
 func (v Value) Refresh() { v.scope.read(v.target, v.Data) }
 

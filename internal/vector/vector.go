@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 )
@@ -68,11 +69,27 @@ func (t Type) Format(data []byte) string {
 	}
 	elements := make([]string, len(data)/t.Size)
 	for i := range elements {
-		var padded [8]byte
-		copy(padded[8-t.Size:], data[i*t.Size:])
-		elements[i] = t.formatElement(binary.BigEndian.Uint64(padded[:]))
+		elements[i] = t.formatElement(t.bits(data[i*t.Size:]))
 	}
 	return strings.Join(elements, " ")
+}
+
+func (t Type) bits(data []byte) uint64 {
+	var padded [8]byte
+	copy(padded[8-t.Size:], data)
+	return binary.BigEndian.Uint64(padded[:])
+}
+
+// Number returns the first element, to compare it with others of its type, or nil for a NaN or a str.
+func (t Type) Number(data []byte) *big.Float {
+	if t.kind == hex {
+		t.kind = unsigned
+	}
+	number, ok := new(big.Float).SetString(t.Format(data[:t.Size]))
+	if !ok {
+		return nil
+	}
+	return number
 }
 
 func (t Type) formatElement(bits uint64) string {

@@ -1,0 +1,93 @@
+package debug
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/isa"
+)
+
+// A site is an address of code, which in an overlay region means something only with its overlay.
+type site struct {
+	addr    uint32
+	overlay int // 0 for any
+	point   *point
+}
+
+func (t *thread) isAt(s site) bool {
+	return s.addr == t.pc && (s.overlay == 0 || s.overlay == t.overlayAt(t.pc))
+}
+
+// qualify makes a place mean the same wherever the thread goes next: a bare line gets its file, and nothing becomes the address.
+func (t *thread) qualify(place string) string {
+	if place == "" {
+		return fmt.Sprintf("*%#x", t.location().Addr)
+	}
+	if _, err := strconv.Atoi(place); err != nil {
+		return place
+	}
+	// In the runtime, as at the start, a line is meant to be one of the user's.
+	file, image := t.location().File, t.spe.Image()
+	if main, ok := image.Lookup("main"); ok && (file == "" || strings.HasPrefix(file, "kernels/lib/")) {
+		file = image.Describe(main.Value, 0).File
+	}
+	return file + ":" + place
+}
+
+// findSites returns the addresses of FILE:LINE, SYMBOL[+OFFSET] or *ADDRESS. There is at least one, or an error.
+func findSites(image *elf.Image, place string) ([]site, error) {
+	if colon := strings.LastIndexByte(place, ':'); colon >= 0 {
+		line, err := strconv.Atoi(place[colon+1:])
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a line number", place[colon+1:])
+		}
+		return lineSites(image, place[:colon], line)
+	}
+	name, digits, hasOffset := strings.Cut(strings.TrimPrefix(place, "*"), "+")
+	var s site
+	if symbol, ok := image.Lookup(name); ok {
+		s = site{addr: symbol.Value, overlay: image.OverlayOf(symbol.Section)}
+	} else if addr, err := strconv.ParseUint(name, 0, 32); err == nil {
+		s.addr = uint32(addr)
+	} else {
+		return nil, fmt.Errorf("there is no symbol %s; a place is LINE, FILE:LINE, SYMBOL or *ADDRESS", name)
+	}
+	if hasOffset {
+		offset, err := strconv.ParseUint(digits, 0, 18)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not an offset in bytes", digits)
+		}
+		s.addr += uint32(offset)
+	}
+	if s.addr&isa.AddressMask != s.addr {
+		return nil, fmt.Errorf("%#x is not the address of an instruction", s.addr)
+	}
+	return []site{s}, nil
+}
+
+// lineSites returns where the first line with code, from the given one on, begins.
+func lineSites(image *elf.Image, file string, number int) ([]site, error) {
+	var sites []site
+	var best, last elf.Line
+	for _, l := range image.Lines() {
+		continues := l.Line == last.Line && l.File == last.File && l.Start == last.End
+		if last = l; continues || l.Line < number || sites != nil && l.Line > best.Line || !sameFile(l.File, file) {
+			continue
+		}
+		if l.Line != best.Line {
+			best, sites = l, nil
+		}
+		sites = append(sites, site{addr: l.Start, overlay: image.OverlayOf(l.Section)})
+	}
+	if sites == nil {
+		return nil, fmt.Errorf("no code is known at or after %s:%d", file, number)
+	}
+	return sites, nil
+}
+
+func sameFile(known, typed string) bool {
+	return strings.HasSuffix("/"+filepath.ToSlash(filepath.Clean(known)), "/"+filepath.ToSlash(filepath.Clean(typed)))
+}
