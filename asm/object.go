@@ -6,20 +6,14 @@ import (
 	"github.com/spukit/spukit/elf"
 )
 
-// settleSymbols gives the last meanings to symbols once all the source has been read.
+// settleSymbols makes a section's name, if it means nothing else by the end of the source, stand for its start.
 func (a *assembler) settleSymbols() {
 	for _, s := range a.symbols {
-		switch section := a.sectionsByKey; {
-		case s.definition == undefined && !s.declared && section[sectionKey{name: s.name}] != nil:
-			// A section's name stands for its start.
-			s.definition, s.hidden = equated, true
-			s.equate = &equate{value: value{symbol: section[sectionKey{name: s.name}].symbol}}
-		case s.definition == lazy && s.equate.value.isConstant():
-			// The symbol table shows what its expression comes to at the end.
-			a.origin, a.line, a.text = s.defined.origin, s.defined.line, s.defined.origin.text
-			if v, err := a.evaluateLazy(s, s.defined.span); err == nil && v.isConstant() {
-				s.equate.value = v
-			}
+		if s.definition != undefined || s.declared {
+			continue
+		}
+		if section := a.sectionsByKey[sectionKey{name: s.name}]; section != nil {
+			s.definition, s.hidden, s.equate = equated, true, &equate{value: value{symbol: section.symbol}}
 		}
 	}
 }

@@ -100,7 +100,7 @@ func (e *expander) drained() bool {
 // take returns the next token as it is.
 func (e *expander) take() (t token) {
 	switch {
-	case !e.spend(1):
+	case e.stopped:
 		return token{}
 	case !e.drained():
 		top := &e.stack[len(e.stack)-1]
@@ -153,6 +153,7 @@ func (e *expander) push(call token, m *macro) {
 	if len(e.stack) >= maxNesting {
 		e.stop(call, "macros are nested deeper than the limit of %d", maxNesting)
 	}
+	e.spend(1)
 	tokens := e.substitute(m, arguments, call.at)
 	if len(tokens) > 0 {
 		tokens[0].spaced = false
@@ -168,7 +169,7 @@ func (e *expander) arguments(call token, m *macro) [][]token {
 	for depth := 0; ; {
 		t := e.take()
 		switch {
-		case t.kind == end:
+		case t.kind == end || !e.spend(1):
 			e.fail(call, "the arguments of macro %s have no ')'", call.text)
 			return nil
 		case t.is(")") && depth == 0:

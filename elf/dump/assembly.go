@@ -17,7 +17,7 @@ import (
 	"github.com/spukit/spukit/isa"
 )
 
-// WriteAssembly writes the loaded sections of a file as source that assembles to
+// WriteAssembly writes a file, but for its debugging data, as source that assembles to
 // the same bytes and, for an object, to equivalent symbols and relocations.
 // GNU's disassembly cannot do that: it drops some fields and prints addresses
 // where the assembler wants distances.
@@ -34,6 +34,7 @@ func WriteAssembly(w io.Writer, file File) error {
 		a.marks[i] = map[int][]string{}
 	}
 	a.declareSymbols()
+	a.markRelocs()
 	groups := map[int]elf.Group{}
 	for _, g := range file.Groups {
 		for _, member := range g.Sections {
@@ -42,7 +43,7 @@ func WriteAssembly(w io.Writer, file File) error {
 	}
 	named := map[string]bool{}
 	for i := range file.Sections {
-		if s := &file.Sections[i]; s.Flags&elf.Alloc != 0 {
+		if s := &file.Sections[i]; isWritten(s) {
 			a.openSection(i, groups, named[s.Name])
 			a.printSection(i)
 			named[s.Name] = true
@@ -53,19 +54,26 @@ func WriteAssembly(w io.Writer, file File) error {
 
 type assemblyPrinter struct {
 	*printer
-	spellings []string           // for each symbol, an expression that has its value
-	marks     []map[int][]string // for each section, the labels and .reloc lines by offset
+	names []string           // of the symbols; empty for one that the source does not name
+	marks []map[int][]string // for each section, the labels and .reloc lines by offset
 
 	objectSizes map[[2]int]int // of data symbols, by section and offset
 }
 
-var plainName = regexp.MustCompile(`^[A-Za-z_.][\w.$]*$`)
+var (
+	plainName = regexp.MustCompile(`^[A-Za-z_.][\w.$]*$`)
+	ownLabel  = regexp.MustCompile(`^\.L\d+(_[0-9a-f]+$|[^ -~])`) // what place or an assembler makes up
+)
 
 // spell writes a name, in quotes if it needs them.
 func spell(name string) string {
 	if plainName.MatchString(name) {
 		return name
 	}
+	return quote(name)
+}
+
+func quote(name string) string {
 	text := []byte{'"'}
 	for _, c := range []byte(name) {
 		if c < ' ' || c > '~' || c == '"' || c == '\\' {
@@ -86,58 +94,75 @@ func (a *assemblyPrinter) place(section, offset int) string {
 	return name
 }
 
-// pendingRelocs returns a section's relocations, unless the linker has applied them.
-func (a *assemblyPrinter) pendingRelocs(section int) []elf.Reloc {
-	if a.image != nil {
-		return nil
+// isWritten leaves out debugging data, which would describe the old source.
+func isWritten(s *elf.Section) bool { return !strings.HasPrefix(s.Name, ".debug") }
+
+// offsetOf returns where in its section a symbol is, if a label can stand there.
+func (a *assemblyPrinter) offsetOf(s elf.Symbol) (offset int, ok bool) {
+	if s.Section < 0 {
+		return 0, false
 	}
-	return a.Sections[section].Relocs
+	section := &a.Sections[s.Section]
+	return int(s.Value - section.Addr), isWritten(section) && s.Value-section.Addr <= section.Size()
 }
 
 func (a *assemblyPrinter) declareSymbols() {
-	a.spellings = make([]string, len(a.Symbols))
+	a.names = make([]string, len(a.Symbols))
 	taken := map[string]bool{"": true, ".": true}
 	// Globals come last in a symbol table, and have the first claim to a name.
 	for i, s := range slices.Backward(a.Symbols) {
-		usable := !taken[s.Name] && !strings.HasPrefix(s.Name, ".L") && s.Type != elf.FileSymbol && s.Type != elf.SectionSymbol
-		a.spellings[i] = pick(usable, spell(s.Name), "")
-		taken[s.Name] = true
-	}
-	referenced := map[int]bool{}
-	for i := range a.Sections {
-		for _, r := range a.pendingRelocs(i) {
-			referenced[r.Symbol] = true
+		if !taken[s.Name] && !ownLabel.MatchString(s.Name) && s.Type != elf.FileSymbol && s.Type != elf.SectionSymbol {
+			a.names[i], taken[s.Name] = spell(s.Name), true
 		}
 	}
 	for i, s := range a.Symbols {
-		name := a.spellings[i]
-		switch {
-		case s.Section >= 0:
-			section := &a.Sections[s.Section]
-			offset := s.Value - section.Addr
-			if section.Flags&elf.Alloc == 0 || offset > section.Size() {
-				continue // it is left undefined
-			}
-			if name != "" {
-				a.marks[s.Section][int(offset)] = append(a.marks[s.Section][int(offset)], name+":")
-			} else if referenced[i] {
-				a.spellings[i] = a.place(s.Section, int(offset))
-			}
-			if s.Type == elf.DataSymbol {
-				a.objectSizes[[2]int{s.Section, int(offset)}] = int(s.Size)
-			}
+		name := a.names[i]
+		switch offset, placed := a.offsetOf(s); {
+		case s.Type == elf.FileSymbol:
+			a.printf("\t.file\t%s\n", quote(s.Name))
 		case name == "":
-			a.spellings[i] = fmt.Sprint(s.Value)
-		case s.Section == elf.Absolute:
-			a.printf("\t.set\t%s,%#x\n", name, s.Value)
 		case s.Section == elf.Common:
 			a.printf("\t.comm\t%s,%d,%d\n", name, s.Size, s.Value)
-			continue
-		}
-		if name != "" {
+		case placed:
+			a.marks[s.Section][offset] = append(a.marks[s.Section][offset], name+":")
+			if s.Type == elf.DataSymbol {
+				a.objectSizes[[2]int{s.Section, offset}] = int(s.Size)
+			}
+			a.printAttributes(name, s)
+		case s.Section == elf.Undefined:
+			a.printAttributes(name, s)
+		case s.Section == elf.Absolute || a.image != nil:
+			a.printf("\t.set\t%s,%#x\n", name, s.Value)
 			a.printAttributes(name, s)
 		}
 	}
+}
+
+// markRelocs adds a .reloc for each relocation that the linker has yet to apply.
+func (a *assemblyPrinter) markRelocs() {
+	for i := range a.Sections {
+		if s := &a.Sections[i]; a.image == nil && isWritten(s) {
+			for _, r := range s.Relocs {
+				line := fmt.Sprintf("\t.reloc\t.,%s,%s", relocName(r.Type), a.target(r))
+				a.marks[i][int(r.Offset)] = append(a.marks[i][int(r.Offset)], line)
+			}
+		}
+	}
+}
+
+// target returns an expression for a relocation's symbol and addend.
+func (a *assemblyPrinter) target(r elf.Reloc) string {
+	if r.Symbol == elf.NoSymbol {
+		return fmt.Sprint(r.Addend)
+	}
+	s, addend := a.Symbols[r.Symbol], displacement(int64(r.Addend), 1)
+	if offset, ok := a.offsetOf(elf.Symbol{Section: s.Section, Value: uint32(r.Addend)}); ok && s.Type == elf.SectionSymbol {
+		return a.place(s.Section, offset)
+	}
+	if offset, ok := a.offsetOf(s); ok && a.names[r.Symbol] == "" {
+		return a.place(s.Section, offset) + addend
+	}
+	return spell(a.SymbolName(r.Symbol)) + addend
 }
 
 func (a *assemblyPrinter) printAttributes(name string, s elf.Symbol) {
@@ -191,13 +216,6 @@ func (a *assemblyPrinter) printSection(index int) {
 	isCode := s.Flags&elf.Exec != 0 || a.raw
 	for at := 0; isCode && at+4 <= len(s.Data); at += 4 {
 		a.instruction(index, at) // to place the labels that it needs
-	}
-	for _, r := range a.pendingRelocs(index) {
-		value := fmt.Sprint(r.Addend)
-		if r.Symbol != elf.NoSymbol {
-			value = cmp.Or(a.spellings[r.Symbol], spell(a.SymbolName(r.Symbol))) + displacement(int64(r.Addend), 1)
-		}
-		marks[int(r.Offset)] = append(marks[int(r.Offset)], fmt.Sprintf("\t.reloc\t.,%s,%s", relocName(r.Type), value))
 	}
 	at, objectEnd := 0, 0
 	for _, end := range append(slices.Sorted(maps.Keys(marks)), int(s.Size())) {
