@@ -188,9 +188,18 @@ func (a *assembler) statement(in *input) error {
 	return a.unknownWord()
 }
 
+// parse returns the structure of the tokens, and counts the work of one that is long or of a new shape.
+func (a *assembler) parse() (*syntax.Statement, *syntax.Error) {
+	const ordinaryTokens = 10
+	before := a.parser.Misses
+	statement, failure := a.parser.Parse(a.text, a.tokens)
+	a.spendIfExpanded(max(len(a.tokens)-ordinaryTokens, 0)/2 + grammarWork*(a.parser.Misses-before))
+	return statement, failure
+}
+
 // definition handles a label or an assignment.
 func (a *assembler) definition() error {
-	statement, failure := a.parser.Parse(a.text, a.tokens)
+	statement, failure := a.parse()
 	switch {
 	case failure != nil:
 		return problemAt(failure.Span, "%s", failure.Message)
@@ -204,7 +213,7 @@ func (a *assembler) definition() error {
 
 // parseOperation sets the operands from the tokens.
 func (a *assembler) parseOperation() error {
-	statement, failure := a.parser.Parse(a.text, a.tokens)
+	statement, failure := a.parse()
 	if failure != nil {
 		return problemAt(failure.Span, "%s", failure.Message)
 	}

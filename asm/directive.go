@@ -78,8 +78,8 @@ func (a *assembler) runList(d *directive) error {
 		if err == nil && d.mode == listOperands {
 			err = a.requireCommas()
 		}
-		if err == nil && item > 0 && (in.repeated || in.outermost != nil) {
-			err = a.spend(1, a.head.Span)
+		if item > 0 {
+			a.spendIfExpanded(2)
 		}
 		if err != nil {
 			return err

@@ -231,6 +231,7 @@ func (a *assembler) wideLiteral(operand *syntax.Operand) *big.Int {
 	if len(digits) < shortest || len(digits) > longest {
 		return nil
 	}
+	a.spendIfExpanded(slowWork)
 	n, ok := new(big.Int).SetString(digits, int(base))
 	switch {
 	case !ok:

@@ -211,6 +211,9 @@ func (a *assembler) fixInstruction(f *fixup, t term) error {
 		if distance < int64(field.Min) || distance > int64(field.Max) {
 			return a.outOfReach(f, distance)
 		}
+		if distance&3 != 0 && m.Op.Info().Has(isa.Branch|isa.Hint) {
+			a.warnAt(f.at, dropsLowBits(m, field, int32(distance), f.at.span))
+		}
 		bits = field.Encode(int32(distance))
 	default:
 		if f.half != whole && field.Bits < 16 {

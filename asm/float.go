@@ -46,6 +46,7 @@ func emitFloatBlock(size int) handler {
 
 // float encodes a number as an IEEE single or double.
 func (a *assembler) float(span syntax.Span, size int) ([]byte, error) {
+	a.spendIfExpanded(slowWork)
 	text := strings.ToLower(syntax.Squeeze(span.In(a.text)))
 	if text == "" {
 		a.warn(problemAt(span, "a number is missing here, so 0.0 is emitted"))
@@ -110,23 +111,35 @@ func (a *assembler) finiteFloat(text string, span syntax.Span, size int) (uint64
 	case x == 0 && strings.Trim(mantissa, "0.") != "":
 		return 0, problemAt(span, "this number is too small for a %d-bit float: it would be 0", 8*size)
 	}
-	bits, above := math.Float64bits(x), math.Nextafter(x, math.Inf(1))
+	bits, precision := math.Float64bits(x), 53
+	decode := math.Float64frombits
 	if size == 4 {
-		bits, above = uint64(math.Float32bits(float32(x))), float64(math.Nextafter32(float32(x), float32(math.Inf(1))))
+		bits, precision = uint64(math.Float32bits(float32(x))), 24
+		decode = func(bits uint64) float64 { return float64(math.Float32frombits(uint32(bits))) }
 	}
-	if x != 0 && bits&1 == 0 && isMidway(text, x, above) {
-		bits++ // GNU as rounds a tie up, not to even
+	// A tie has gone to even. GNU as rounds one up if it is an integer, and otherwise down.
+	if x != 0 && bits&1 == 0 {
+		if integral := math.Ldexp(1, precision); x >= integral && a.isMidway(text, x, decode(bits+1)) {
+			bits++
+		} else if x <= integral && a.isMidway(text, decode(bits-1), x) {
+			bits--
+		}
 	}
 	return bits, nil
 }
 
 // isMidway reports whether a decimal number lies exactly between two floats.
-func isMidway(text string, low, high float64) bool {
+func (a *assembler) isMidway(text string, low, high float64) bool {
 	// A tie has a bit more than the format holds, which takes 8 digits or an exponent to write.
 	const shortest, longest = 8, 1200
 	if len(text) < shortest && !strings.Contains(text, "e") || len(text) > longest || math.IsInf(high, 0) {
 		return false
 	}
+	// Far from 1 it takes more: a digit for every four binary places.
+	if _, exponent := math.Frexp(low); max(exponent, -exponent) > 4*len(text)+140 {
+		return false
+	}
+	a.spendIfExpanded(4 * (slowWork + len(text)))
 	exact, ok := new(big.Rat).SetString(text)
 	if !ok {
 		return false

@@ -211,16 +211,19 @@ func (a *assembler) encodeConstant(m *isa.Mnemonic, field *isa.Operand, wide int
 	case lowHalf:
 		n &= 0xffff
 	}
-	dropped := n & (1<<field.Scale - 1)
 	switch {
 	case n < field.Min || n > field.Max:
 		return 0, outOfRange(m, field, n, at.span)
 	case n < field.UsefulMin || n > field.UsefulMax:
 		a.warnAt(at, problemAt(at.span, "%d is outside the useful range of %s (%d to %d)", n, m.Name, field.UsefulMin, field.UsefulMax))
-	case dropped != 0:
-		a.warnAt(at, problemAt(at.span, "%d is not a multiple of %d, so %s drops its low bits and uses %d", n, 1<<field.Scale, m.Name, n-dropped))
+	case n&(1<<field.Scale-1) != 0:
+		a.warnAt(at, dropsLowBits(m, field, n, at.span))
 	}
 	return field.Encode(n), nil
+}
+
+func dropsLowBits(m *isa.Mnemonic, field *isa.Operand, n int32, span syntax.Span) *problem {
+	return problemAt(span, "%d is not a multiple of %d, so %s drops its low bits and uses %d", n, 1<<field.Scale, m.Name, n>>field.Scale<<field.Scale)
 }
 
 func outOfRange(m *isa.Mnemonic, field *isa.Operand, n int32, span syntax.Span) *problem {

@@ -15,7 +15,10 @@ const (
 	operationWork = 3
 	fixupWork     = 4
 	symbolWork    = 4
-	expansionWork = 4
+	nameWork      = 8
+	expansionWork = 6
+	slowWork      = 16 // a warning, a wide or floating-point number, a change of section
+	grammarWork   = 512
 	listingWork   = 8
 	tailWork      = 16
 	printWork     = 32
@@ -40,6 +43,14 @@ func (b *budget) spend(work int, span syntax.Span) error {
 	return nil
 }
 
+// spendIfExpanded counts work in a macro or repeat. Elsewhere the size of the file bounds it.
+// The next statement checks the sum.
+func (a *assembler) spendIfExpanded(work int) {
+	if in := a.input; in != nil && (in.repeated || in.outermost != nil) {
+		a.work += work
+	}
+}
+
 func (b *budget) spendText(size int64, span syntax.Span) error {
 	if b.expandedText += size; b.expandedText > maxExpandedText {
 		return tooMuchText(span)
@@ -48,7 +59,7 @@ func (b *budget) spendText(size int64, span syntax.Span) error {
 }
 
 func tooMuchWork(span syntax.Span) error {
-	return problemAt(span, "the source expands to more symbols, values and macro calls than the limit of about 8 million").fatal()
+	return problemAt(span, "the source expands to more symbols, values and macro calls than the limit of a few million").fatal()
 }
 
 func tooMuchText(span syntax.Span) error {

@@ -107,9 +107,10 @@ type reportKey struct {
 
 func (a *assembler) warn(p *problem) { a.warnAt(a.place(p.span), p) }
 
-func (r *reporter) warnAt(at place, p *problem) {
-	if count := &r.counts[diag.Warning]; count.kept < maxMessages && count.all < maxRepetitions {
-		r.add(diag.Warning, at, p)
+func (a *assembler) warnAt(at place, p *problem) {
+	a.spendIfExpanded(slowWork)
+	if count := &a.counts[diag.Warning]; count.kept < maxMessages && count.all < maxRepetitions {
+		a.add(diag.Warning, at, p)
 	}
 }
 

@@ -214,6 +214,7 @@ func (a *assembler) sectionDirective() error { return a.changeSection(false) }
 //
 //	name [, subsection] [, "flags" [, @type] [, entry size] [, linked symbol] [, group [, comdat]] [, unique, id]]
 func (a *assembler) changeSection(takesSubsection bool) error {
+	a.spendIfExpanded(slowWork)
 	fields := a.fields()
 	if len(fields.spans) == 0 {
 		return a.missingOperand()

@@ -86,6 +86,7 @@ func (a *assembler) newSymbol(name string) *symbol {
 func (a *assembler) symbol(name string) *symbol {
 	s := a.symbolsByName[name]
 	if s == nil {
+		a.spendIfExpanded(nameWork)
 		s = a.newSymbol(name)
 		a.symbolsByName[name] = s
 		a.symbols = append(a.symbols, s)

@@ -38,6 +38,7 @@ const (
 	maxNesting  = 1000
 	maxText     = 256 << 20
 	maxTokens   = 12_000_000 // that macros and directives handle
+	maxAtOnce   = 2_000_000  // tokens for one call or directive, which are in memory together
 	maxMessages = 100
 )
 
@@ -59,6 +60,7 @@ type preprocessor struct {
 	depth   int // of includes, macro arguments and expressions
 
 	tokens   int // spent of maxTokens
+	earlier  int // tokens spent before the current call or directive
 	read     int // bytes, spent of maxText
 	counter  int // __COUNTER__
 	messages diag.List
@@ -207,6 +209,8 @@ func (p *preprocessor) report(severity diag.Severity, at token, message string, 
 func (p *preprocessor) spend(tokens int) bool {
 	if p.tokens += tokens; p.tokens > maxTokens {
 		p.stop(p.blamed(), "the preprocessor's macros and directives come to more tokens than the limit of 12 million")
+	} else if p.tokens-p.earlier > maxAtOnce {
+		p.stop(p.blamed(), "this expands to more tokens than the limit of 2 million")
 	} else if p.out.Len() > maxText || p.read > maxText {
 		p.stop(p.blamed(), "macros and includes expand to more text than the limit of 256 MiB")
 	}

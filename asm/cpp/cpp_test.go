@@ -184,7 +184,8 @@ func TestMessages(t *testing.T) {
 		{"#if " + strings.Repeat("(", 1e4), "expressions are nested deeper than the limit of 1000"},
 		{"#if " + strings.Repeat("1?", 1e4), "expressions are nested deeper than the limit of 1000"},
 		{"#define F(a) a\n" + strings.Repeat("F(", 1100) + strings.Repeat(")", 1100), "2:1: error: macro arguments are nested deeper than the limit of 1000"},
-		{doubling("#define M0 x", "#define M%d M%d M%[2]d") + "M40", "42:1: error: the preprocessor's macros and directives come to more tokens than the limit"},
+		{doubling("#define M0 x", "#define M%d M%d M%[2]d") + "M40", "42:1: error: this expands to more tokens than the limit of 2 million"},
+		{doubling("#define M0 x", "#define M%d M%d M%[2]d") + strings.Repeat("M18\n", 100), "macros and directives come to more tokens than the limit of 12 million"},
 		{doubling("#define M0(a) a##a", "#define M%d(a) M%d(a##a)") + "M40(x)", "more tokens than the limit"},
 	} {
 		_, warnings, err := Preprocess(File{"t.S", c.source}, options)

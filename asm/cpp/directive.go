@@ -61,7 +61,9 @@ func (p *preprocessor) directive(hash token) {
 		p.skipLine()
 		return
 	}
-	p.lexer, p.hash = ahead, hash
+	if p.lexer, p.hash = ahead, hash; !p.inCall {
+		p.earlier = p.tokens
+	}
 	var operands []token
 	for t := ahead.next(); !t.endsLine() && p.spend(1); t = ahead.next() {
 		operands, p.lexer = append(operands, t), ahead
@@ -195,8 +197,10 @@ func (p *preprocessor) include(word token, operands []token) {
 	}
 	const includeCost = 16
 	p.read += len(file.Text)
+	p.tokens += len(file.Text) / 8
+	p.earlier = p.tokens
 	defer p.leave()
-	if p.enter("includes") && p.spend(includeCost+len(file.Text)/8) {
+	if p.enter("includes") && p.spend(includeCost) {
 		p.mark(1, file.Name)
 		p.out.WriteByte('\n')
 		p.run(file)

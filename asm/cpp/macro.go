@@ -200,7 +200,7 @@ func (e *expander) replaceCall(call token) {
 		return
 	}
 	e.copyTo(int(call.at))
-	e.call, e.inCall, call.spaced = call, true, false
+	e.call, e.inCall, e.earlier, call.spaced = call, true, e.tokens, false
 	for e.push(call, m); !e.drained() && !e.stopped; {
 		if t := e.take(); !e.expands(t) {
 			e.separate(t.text, t.spaced)

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/asm"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/command"
@@ -29,6 +30,8 @@ Examples:
   spu-as -alm=kernel.lst --MD kernel.d kernel.s -o kernel.o`
 
 func main() {
+	// A source that nears the limits must stay under 1 GiB, garbage included.
+	debug.SetMemoryLimit(700 << 20)
 	c := &command.Command{App: cli.App{
 		Name:        "spu-as",
 		Usage:       "assemble SPU assembly into an ELF object",
@@ -75,9 +78,13 @@ func run(c *command.Command, ctx *cli.Context) error {
 
 func optionsFrom(c *command.Command, ctx *cli.Context) (asm.Options, error) {
 	options := asm.Options{
-		Preprocess: ctx.Bool("cpp"), LineTable: ctx.Bool("g"), Print: c.Writer, Symbols: map[string]int64{},
+		Preprocess: ctx.Bool("cpp"), LineTable: ctx.Bool("g"), Print: c.Writer, Library: spukit.Library(),
 		KeepLocals: ctx.Bool("L"), AltMacro: ctx.Bool("alternate"), NoSectionPadding: ctx.Bool("no-pad-sections"),
 		RawImmediates: ctx.Bool("apuasm"),
+	}
+	var err error
+	if options.Symbols, err = command.Symbols(ctx.StringSlice("defsym")); err != nil {
+		return options, err
 	}
 	options.Dir, _ = os.Getwd() // without it, the line table names no folder
 	if ctx.IsSet("a") {
@@ -97,17 +104,6 @@ func optionsFrom(c *command.Command, ctx *cli.Context) (asm.Options, error) {
 			})
 		case "mdd1.0", "mdd2.0":
 			options.DD1 = arg.Flag == "mdd1.0"
-		case "defsym":
-			n, err := strconv.ParseInt(value, 0, 64)
-			if err != nil {
-				var unsigned uint64
-				unsigned, err = strconv.ParseUint(value, 0, 64)
-				n = int64(unsigned)
-			}
-			if err != nil || name == "" {
-				return options, fmt.Errorf("--defsym takes NAME=NUMBER, not %q", arg.Value)
-			}
-			options.Symbols[name] = n
 		case "debug-prefix-map":
 			if !hasValue {
 				return options, fmt.Errorf("--debug-prefix-map takes OLD=NEW, not %q", arg.Value)

@@ -70,6 +70,8 @@ const cachedTokens = 2 * MaxTokens
 // but a program has few distinct sequences of token kinds, so the Parser
 // remembers the result for every sequence. The zero value is ready for use.
 type Parser struct {
+	Misses int // how often participle has run
+
 	shapes map[string]*Statement
 	held   int
 	key    []byte
@@ -88,6 +90,7 @@ func (p *Parser) Parse(text string, tokens []Token) (*Statement, *Error) {
 	if statement := p.shapes[string(key)]; statement != nil {
 		return statement, nil
 	}
+	p.Misses++
 	statement, err := parse(text, tokens)
 	if err != nil {
 		return nil, err
