@@ -126,7 +126,7 @@ func fromListing(object *elf.Object, listing *asm.Listing) *Code {
 			continue
 		case l.label && strings.TrimSpace(comment) != "":
 			code.lines = append(code.lines, l, line{text: strings.TrimSpace(comment), where: l.where, section: -1})
-		case l.label:
+		case l.label && (written || s.Section >= 0 && object.Sections[s.Section].Flags&elf.Exec != 0):
 			code.lines = append(code.lines, l)
 		case written && s.Depth == 0:
 			l.text += comment

@@ -1,23 +1,128 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/report"
+	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/textfile"
 )
 
 const viewCategory = "Views"
 
-func viewFlags() []cli.Flag { return nil }
+func viewFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Category: viewCategory, Name: "explain", Usage: "say where the cycles went, how fast each hot loop could be, and what to change"},
+		&cli.BoolFlag{Category: viewCategory, Name: "stats", Usage: "count cycles by cause, instructions, branches and DMA"},
+		&cli.BoolFlag{Category: viewCategory, Name: "trace", Usage: "list every instruction with its cycle, result and stalls"},
+		&cli.StringFlag{Category: viewCategory, Name: "compare", TakesFile: true, Usage: "compare the cycles by cause with those of a run that --json saved in `FILE`"},
+		&cli.StringFlag{Category: viewCategory, Name: "profile", TakesFile: true, Usage: "write a profile for \"go tool pprof\" to `FILE`"},
+		&cli.StringFlag{Category: viewCategory, Name: "html", TakesFile: true, Usage: "write a page with the source, timelines and DMA to `FILE`"},
+	}
+}
 
 // views are the reports on a run that the flags ask for.
-type views struct{}
+type views struct {
+	ctx      *cli.Context
+	stderr   io.Writer
+	recorder *report.Recorder
+	trace    *report.Trace
+	earlier  *emu.Result
+}
 
-func newViews(*cli.Context, io.Writer) (*views, error) { return &views{}, nil }
+func newViews(ctx *cli.Context, stderr io.Writer) (*views, error) {
+	v := &views{ctx: ctx, stderr: stderr}
+	for _, flag := range []string{"explain", "html"} {
+		if ctx.IsSet(flag) && ctx.Bool("fast") {
+			return nil, fmt.Errorf("--%s needs timing, which --fast turns off", flag)
+		}
+	}
+	for _, flag := range []string{"profile", "html"} {
+		for _, input := range ctx.Args().Slice() {
+			if command.SameFile(input, ctx.String(flag)) {
+				return nil, fmt.Errorf("%s is both an input and the output of --%s", input, flag)
+			}
+		}
+	}
+	if ctx.Bool("stats") || ctx.Bool("explain") || ctx.IsSet("profile") || ctx.IsSet("html") {
+		v.recorder = &report.Recorder{Stacks: ctx.IsSet("profile")}
+	}
+	if ctx.Bool("trace") {
+		v.trace = report.NewTrace(stderr)
+	}
+	var err error
+	if ctx.IsSet("compare") {
+		v.earlier, err = readResult(ctx.String("compare"))
+	}
+	return v, err
+}
 
-func (*views) attach(*emu.SPE) {}
+func readResult(path string) (*emu.Result, error) {
+	data, err := textfile.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	// Only the figures are read, so a result with keys from a later version will do.
+	var saved struct {
+		Version int
+		Cycles  uint64
+		SPEs    []emu.SPEResult
+	}
+	if data, err = textfile.Decode(data); err == nil {
+		err = json.Unmarshal(data, &saved)
+	}
+	if err == nil && saved.Version != 1 {
+		err = errors.New(`it lacks "version": 1`)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--compare: %s is not a result from --json: %w", path, err)
+	}
+	return &emu.Result{Cycles: saved.Cycles, SPEs: saved.SPEs}, nil
+}
+
+func (v *views) attach(spe *emu.SPE) {
+	if v.trace != nil {
+		v.trace.Attach(spe)
+	}
+	if v.recorder != nil {
+		v.recorder.Attach(spe)
+	}
+}
 
 // finish writes the views, however the run ended.
-func (*views) finish(*emu.Machine) error { return nil }
+func (v *views) finish(m *emu.Machine) error {
+	var problems []error
+	gap := "" // between two views on standard error
+	show := func(write func(io.Writer) error) {
+		fmt.Fprint(v.stderr, gap)
+		problems, gap = append(problems, write(v.stderr)), "\n"
+	}
+	if v.trace != nil {
+		show(func(io.Writer) error { return v.trace.Flush() })
+	}
+	if v.recorder != nil {
+		r := v.recorder.Report(m)
+		if v.ctx.Bool("explain") {
+			show(r.WriteExplanation)
+		}
+		if v.ctx.Bool("stats") {
+			show(r.WriteStats)
+		}
+		if v.ctx.IsSet("profile") {
+			problems = append(problems, command.WriteOutput(v.ctx.String("profile"), 0o666, r.WriteProfile))
+		}
+		if v.ctx.IsSet("html") {
+			problems = append(problems, command.WriteOutput(v.ctx.String("html"), 0o666, r.WriteHTML))
+		}
+	}
+	if v.earlier != nil {
+		show(func(w io.Writer) error { return report.WriteComparison(w, v.earlier, m.Result()) })
+	}
+	return errors.Join(problems...)
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/asm"
 	"github.com/spukit/spukit/asm/timing"
 	"github.com/spukit/spukit/internal/command"
@@ -42,6 +43,7 @@ func main() {
 			&cli.StringFlag{Name: "region", Usage: "only from the comment \"# timing-begin `NAME`\" to \"# timing-end\""},
 			&cli.StringSliceFlag{Name: "I", Usage: "search `DIR` for included files"},
 			&cli.StringSliceFlag{Name: "D", Usage: "define the preprocessor's macro `NAME[=TEXT]`"},
+			&cli.StringSliceFlag{Name: "defsym", Usage: "set the symbol `NAME=NUMBER`"},
 			&cli.BoolFlag{Name: "cpp", Usage: "run the C preprocessor, as for a file named *.S"},
 		},
 	}}
@@ -62,8 +64,13 @@ func run(c *command.Command, ctx *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	symbols, err := command.Symbols(ctx.StringSlice("defsym"))
+	if err != nil {
+		return err
+	}
 	code, warnings, err := timing.Read(name, data, asm.Options{
 		IncludeDirs: ctx.StringSlice("I"), Defines: ctx.StringSlice("D"), Preprocess: ctx.Bool("cpp"),
+		Symbols: symbols, Library: spukit.Library(),
 	})
 	if len(warnings) > 0 {
 		c.Report(warnings)

@@ -72,7 +72,11 @@ func (r *Recorder) Attach(spe *emu.SPE) {
 }
 
 // flush has the engine deliver the counts that it holds back.
-func (f *follower) flush() {}
+func (f *follower) flush() {
+	if core := f.spe.Core(); core != nil {
+		core.FlushTally()
+	}
+}
 
 // noteOverlay knows an overlay's load by where in the image's file it comes from.
 func (f *follower) noteOverlay(lsa, _ uint32, by *mfc.Command) {

@@ -20,25 +20,32 @@ const (
 )
 
 func (a *Analysis) inlining() {
-	callsOf := map[*counts.Site][]*counts.Site{}
-	for _, s := range a.Sites {
-		if callees := a.Calls(s); len(callees) == 1 && s.Runs >= 4 {
-			callsOf[callees[0].To] = append(callsOf[callees[0].To], s)
+	// A call through a pointer may reach several functions, which are then taken together.
+	var names []string
+	callsOf := map[string][]*counts.Site{}
+	for _, s := range filter(a.Sites, func(s *counts.Site) bool { return s.Runs >= 4 }) {
+		var callees []string
+		for _, call := range a.Calls(s) {
+			callees = append(callees, a.Function(call.To.Place))
 		}
+		if len(callees) == 0 || len(callees) > 3 || slices.ContainsFunc(a.Calls(s), a.isLarge) {
+			continue
+		}
+		slices.Sort(callees)
+		name := english.List(callees, len(callees))
+		if callsOf[name] == nil {
+			names = append(names, name)
+		}
+		callsOf[name] = append(callsOf[name], s)
 	}
-	for _, entry := range a.Sites {
-		calls := callsOf[entry]
-		if calls == nil {
-			continue
-		}
-		body := a.Body(entry)
-		returns := filter(body, a.IsReturn)
-		var executed, times uint64
-		for _, s := range body {
-			executed += s.Runs
-		}
-		if len(body) > smallFunction || executed > smallFunction*entry.Runs || len(returns) == 0 {
-			continue
+	for _, name := range names {
+		calls := callsOf[name]
+		var returns []*counts.Site
+		var times uint64
+		var size int
+		for _, callee := range a.Calls(calls[0]) {
+			body := a.Body(callee.To)
+			returns, size = append(returns, filter(body, a.IsReturn)...), max(size, len(body)-1)
 		}
 		for _, call := range calls {
 			times += call.Runs
@@ -46,12 +53,22 @@ func (a *Analysis) inlining() {
 		cycles := a.claim(slices.Concat(calls, returns), slices.Concat(branching, issuing)...)
 		a.add(Finding{
 			Kind: "inline", Cycles: cycles, Sites: slices.Concat(calls, returns),
-			Advice: fmt.Sprintf("Inline %s at %s", a.Function(entry.Place), a.places(calls)),
-			Reason: fmt.Sprintf("it is called %s, and each call and return takes %s for a body of %s",
-				english.Times(times), per(cycles, times), english.Count(len(body)-len(returns), "instruction")),
+			Advice: fmt.Sprintf("Inline %s at %s", name, a.places(calls)),
+			Reason: fmt.Sprintf("calling and returning, %s, takes %s each time for a body of %s",
+				english.Times(times), per(cycles, times), english.Count(size, "instruction")),
 			Remedy: "Write the body in place of the call, or make it a macro. Its instructions can then also fill the waits of those around them.",
 		})
 	}
+}
+
+// isLarge reports whether a function is too large, or runs too long, for its call to matter.
+func (a *Analysis) isLarge(call counts.Jump) bool {
+	body := a.Body(call.To)
+	var executed uint64
+	for _, s := range body {
+		executed += s.Runs
+	}
+	return len(body) > smallFunction || executed > smallFunction*call.To.Runs || !slices.ContainsFunc(body, a.IsReturn)
 }
 
 func (a *Analysis) shortLoops() {

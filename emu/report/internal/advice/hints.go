@@ -6,6 +6,7 @@ import (
 
 	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/emu/report/internal/counts"
+	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/english"
 	"github.com/spukit/spukit/internal/loops"
 	"github.com/spukit/spukit/isa"
@@ -82,11 +83,10 @@ func (a *Analysis) unhinted(s *counts.Site, miss counts.Sum[counts.Outcome]) Fin
 		Kind: "hint", Sites: one(s), Advice: "Hint the branch at " + a.Where(s.Place),
 		Reason: fmt.Sprintf("it is taken %s without a hint, and loses %s each time", english.Times(miss.Times), per(miss.Cycles, miss.Times)),
 	}
-	target := "TARGET"
+	hint := "Give it a label and put `hbrr LABEL, TARGET`, where TARGET is its target,"
 	if at := a.Locate(miss.Key.Target); at.Symbol != "" && at.Offset == 0 {
-		target = at.Symbol
+		hint = "Give it a label and put `hbrr LABEL, " + diag.Printable(at.Symbol) + "`"
 	}
-	hint := "Give it a label and put `hbrr LABEL, " + target + "`"
 	if s.Inst.Info().Has(isa.Indirect) {
 		hint = fmt.Sprintf("Give it a label and put `hbr LABEL, $%d`", s.Inst.RA())
 	}

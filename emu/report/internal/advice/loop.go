@@ -12,10 +12,11 @@ import (
 // A Loop is a hot loop. Its figures include the functions that it calls.
 type Loop struct {
 	*counts.Loop
-	Total      uint64  // cycles in all
-	CallCycles uint64  // the part of those in functions
-	Even, Odd  float64 // the pipes' floors, for an average iteration
-	Flops      float64 // in an average iteration
+	Total        uint64  // cycles in all
+	CallCycles   uint64  // the part of those in functions
+	NestedCycles uint64  // and the part in inner loops
+	Even, Odd    float64 // the pipes' floors, for an average iteration
+	Flops        float64 // in an average iteration
 
 	// Path is the commonest way round, and PathSites the site of each step. They and what follows
 	// are empty if the loop has others inside it.
@@ -39,15 +40,23 @@ const (
 
 func (a *Analysis) findHotLoops() {
 	own := func(l *Loop) uint64 { return l.Total - l.NestedCycles }
-	for _, found := range a.loops {
+	totals := map[*counts.Loop]uint64{}
+	for _, found := range slices.Backward(a.loops) {
+		totals[found] = found.Cycles.Total()
 		// Finding what a loop calls takes time, so pass over those that cannot matter.
 		if found.Cycles.Total() < a.Cycles.Total()/(10*hotShare) || found.Iterations() < 2 {
 			continue
 		}
-		if l := a.measure(found); own(l) >= a.Cycles.Total()/hotShare {
+		l := a.measure(found)
+		totals[found] = l.Total
+		for _, inner := range l.Inner {
+			l.NestedCycles = min(l.NestedCycles+totals[inner], l.Total)
+		}
+		if own(l) >= a.Cycles.Total()/hotShare {
 			a.Hot = append(a.Hot, l)
 		}
 	}
+	slices.Reverse(a.Hot)
 	slices.SortStableFunc(a.Hot, func(x, y *Loop) int { return cmp.Compare(own(y), own(x)) })
 	a.Hot = a.Hot[:min(len(a.Hot), mostHotLoops)]
 	for _, l := range a.Hot {

@@ -51,8 +51,9 @@ func (a *Analysis) schedules() {
 		}
 		depth, stalls := float64(l.Path.Depth(a.Chip)), l.steadyCycles(pipeline.Dependency)
 		switch overhead := l.overhead(); {
-		case stalls > 0 && min(stalls, busy-max(depth, l.Floor())) >= worthwhile*gap:
+		case stalls >= depth && min(stalls, busy-max(depth, l.Floor())) >= worthwhile*gap:
 			a.interleaving(l)
+		case stalls == 0 && afterPadding < now:
 		case 2*len(overhead) >= l.work() || stalls == 0 && 4*len(overhead) >= l.work():
 			a.unrolling(l, overhead)
 		case stalls > 0:
@@ -215,7 +216,13 @@ func (a *Analysis) unrolling(l *Loop, overhead []*counts.Site) {
 	if wait, _ := a.longestWait(l.Sites); wait != "" {
 		f.Reason += ", and " + wait + " with nothing else to do"
 	}
-	f.Cycles = a.claim(l.Sites, pipeline.Dependency) + a.claim(overhead, issuing...)
+	// Overhead in the shadow of the busier pipe costs nothing.
+	even, odd := l.Even, l.Odd
+	for _, s := range overhead {
+		e, o := loops.PipeCycles(s.Inst, a.Chip)
+		even, odd = even-float64(e), odd-float64(o)
+	}
+	f.Cycles = a.claim(l.Sites, pipeline.Dependency) + a.claimUpTo(l.over(max(l.Even, l.Odd)-max(even, odd)), l.Sites, issuing...)
 	a.add(f)
 }
 

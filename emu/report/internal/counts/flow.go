@@ -45,6 +45,9 @@ func (p *Program) IsReturn(s *Site) bool {
 
 // Body returns the sites of the function that begins at a site, in order.
 func (p *Program) Body(entry *Site) []*Site {
+	if body := p.bodies[entry]; body != nil {
+		return body
+	}
 	body, seen := []*Site{entry}, map[*Site]bool{entry: true}
 	for i := 0; i < len(body); i++ {
 		for _, j := range p.Next(body[i]) {
@@ -55,18 +58,17 @@ func (p *Program) Body(entry *Site) []*Site {
 		}
 	}
 	slices.SortFunc(body, func(a, b *Site) int { return a.Compare(b.Place) })
+	p.bodies[entry] = body
 	return body
 }
 
 // A Loop is a loop that ran.
 type Loop struct {
-	Header       *Site   // where each iteration begins
-	Sites        []*Site // in order, with those of inner loops but not of functions called
-	Outer        *Loop
-	Inner        []*Loop
-	Entries      uint64 // how often it was begun
-	Cycles       Cycles // of Sites
-	NestedCycles uint64 // the part of those in inner loops
+	Header  *Site   // where each iteration begins
+	Sites   []*Site // in order, with those of inner loops but not of functions called
+	Inner   []*Loop
+	Entries uint64 // how often it was begun
+	Cycles  Cycles // of Sites
 }
 
 // Iterations returns how often the loop went round, over all its entries.
@@ -92,7 +94,7 @@ func (p *Program) Loops() (all []*Loop) {
 	}
 	var add func(r *loops.Region, outer *Loop)
 	add = func(r *loops.Region, outer *Loop) {
-		l := &Loop{Header: p.Sites[r.Header], Outer: outer}
+		l := &Loop{Header: p.Sites[r.Header]}
 		var again uint64
 		for _, i := range r.Nodes {
 			l.Sites = append(l.Sites, p.Sites[i])
@@ -105,7 +107,7 @@ func (p *Program) Loops() (all []*Loop) {
 		}
 		l.Entries = max(l.Header.Runs-min(again, l.Header.Runs), 1)
 		if outer != nil {
-			outer.Inner, outer.NestedCycles = append(outer.Inner, l), outer.NestedCycles+l.Cycles.Total()
+			outer.Inner = append(outer.Inner, l)
 		}
 		all = append(all, l)
 		for _, inner := range r.Inner {
