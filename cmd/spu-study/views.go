@@ -14,6 +14,7 @@ import (
 func viewFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Name: "stats", Usage: "print each stage's cycles by cause, as spu-run does", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "explain", Usage: "say where each stage's cycles went and what to change, as spu-run does", DisableDefaultText: true},
 	}
 }
 
@@ -27,7 +28,7 @@ type stageView struct {
 
 // follow returns the settings with which a stage's run is recorded, if any view is wanted.
 func (v *views) follow(ctx *cli.Context, stage string, settings study.Settings) study.Settings {
-	if !ctx.Bool("stats") {
+	if !ctx.Bool("stats") && !ctx.Bool("explain") {
 		return settings
 	}
 	var recorder report.Recorder
@@ -41,6 +42,11 @@ func (v views) write(ctx *cli.Context, w io.Writer) error {
 		fmt.Fprintf(w, "\n=== Stage %s\n\n", view.stage)
 		if ctx.Bool("stats") {
 			if err := view.WriteStats(w); err != nil {
+				return err
+			}
+		}
+		if ctx.Bool("explain") {
+			if err := view.WriteExplanation(w); err != nil {
 				return err
 			}
 		}

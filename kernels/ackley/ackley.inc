@@ -26,17 +26,3 @@ one_over_n:
 	load_floats \k, -0.2, 20, 22.7182818
 	lqr	$(\k+3), one_over_n
 .endm
-
-# Loads and stores move whole quadwords. A lone float is rotated into word 0 ...
-.macro load_scalar rt, address
-	lqd	\rt, 0(\address)
-	rotqby	\rt, \rt, \address
-.endm
-
-# ... and is stored by shuffling it into the quadword that is there.
-.macro store_scalar ra, address
-	lqd	$78, 0(\address)
-	cwd	$79, 0(\address)
-	shufb	$78, \ra, $78, $79
-	stqd	$78, 0(\address)
-.endm

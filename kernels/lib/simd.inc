@@ -96,6 +96,20 @@
 	fa	\rt, \rt, $79
 .endm
 
+# Loads and stores move whole quadwords. A lone word or doubleword is rotated to the left end ...
+.macro load_scalar rt, address
+	lqd	\rt, 0(\address)
+	rotqby	\rt, \rt, \address
+.endm
+
+# ... and a word is stored by shuffling it into the quadword that is there. Overwrites $78 and $79.
+.macro store_scalar ra, address
+	lqd	$78, 0(\address)
+	cwd	$79, 0(\address)
+	shufb	$78, \ra, $78, $79
+	stqd	$78, 0(\address)
+.endm
+
 # Starts a global function at an address where its first two instructions can pair.
 .macro function name
 	.text

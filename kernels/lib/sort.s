@@ -5,7 +5,7 @@
 
 	registers 80, home, bytes, compare, from, to, width, out, left, left_end, right, right_end, x, y
 	.set	SAVED, next_register - 80
-	registers 6, scratch, take_right, over, more, step
+	registers 6, scratch, take_left, over, more, step
 
 # rt = the smaller of rt and limit.
 .macro at_most rt, limit
@@ -27,7 +27,8 @@
 # void sortq(qword *records, int n, int (*compare)(qword, qword), qword *scratch)
 #
 # Sorts n quadwords through a function, as qsort does, but it gets the records
-# themselves, and equal ones keep their order. scratch has room for n more.
+# themselves, and equal ones keep their order. Only a negative result counts, so the
+# function may call equal records greater. scratch has room for n more.
 #
 # It merges runs of 1, 2, 4 and so on, back and forth between the arrays. Which run
 # gives the next record is as good as random, so that is a select and not a branch.
@@ -57,17 +58,17 @@ two_runs:
 merge:
 	lqd	x, 0(left)
 	lqd	y, 0(right)
-	lr	$3, x
-	lr	$4, y
+	lr	$3, y
+	lr	$4, x
 	bisl	$lr, compare
 	hbrr	merged, merge
-	cgti	take_right, $3, 0
-	andi	step, take_right, 16
-	fsm	take_right, take_right
-	a	right, right, step
-	xori	step, step, 16
+	cgti	take_left, $3, -1
+	andi	step, take_left, 16
+	fsm	take_left, take_left
 	a	left, left, step
-	selb	x, x, y, take_right
+	xori	step, step, 16
+	a	right, right, step
+	selb	x, y, x, take_left
 	stqd	x, 0(out)
 	ai	out, out, 16
 	clgt	more, left_end, left

@@ -8,6 +8,7 @@ import (
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/study"
 	ackley "github.com/spukit/spukit/kernels/ackley/host"
+	tsp "github.com/spukit/spukit/kernels/tsp/host"
 )
 
 // All returns every study, paper by paper.
@@ -15,6 +16,7 @@ func All() []*study.Study {
 	return []*study.Study{
 		// Alam, Meredith and Vetter
 		ackley.Study(),
+		tsp.Study(),
 
 		// Shi, Kindratenko and Gottlieb
 

@@ -22,6 +22,7 @@ import (
 const (
 	chartWidth  = 18 * vg.Centimeter
 	chartHeight = 9 * vg.Centimeter
+	margin      = 3 * vg.Millimeter
 )
 
 // seriesColor goes through Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -69,7 +70,10 @@ func drawChart(c study.Chart) ([]byte, error) {
 	p.Y.Min, p.Y.Max = bottom, top
 
 	canvas := vgsvg.New(chartWidth, chartHeight)
-	p.Draw(draw.New(canvas))
+	page := draw.New(canvas)
+	page.SetColor(color.White)
+	page.Fill(page.Rectangle.Path())
+	p.Draw(draw.Crop(page, margin, -margin, margin, -margin))
 	var svg bytes.Buffer
 	_, err = canvas.WriteTo(&svg)
 	return svg.Bytes(), err
