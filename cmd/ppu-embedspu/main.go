@@ -1,0 +1,112 @@
+// Command ppu-embedspu embeds an SPU executable in a PowerPC object, and writes out libspe2.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/elf/embed"
+	"github.com/spukit/spukit/emu/ppe/libspe2"
+	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/textfile"
+)
+
+const description = `Writes a PowerPC object that holds IMAGE and defines SYMBOL as its
+spe_program_handle_t. It needs no compiler. The flags that GNU's embedspu would
+pass to one (-f..., -m..., -O..., -g..., -W..., -no-pie and the like) are ignored.
+
+Examples:
+  ppu-embedspu kernel kernel.elf kernel.o
+  ppu-embedspu --write-libspe2 libspe2
+  powerpc64-linux-gnu-gcc -static -pthread -Ilibspe2 host.c kernel.o libspe2/*.c -o host
+  spu-run host`
+
+func main() {
+	c := &command.Command{App: cli.App{
+		Name:        "ppu-embedspu",
+		Usage:       "embed an SPU executable in a PowerPC object",
+		UsageText:   "ppu-embedspu [flags] SYMBOL IMAGE OUTPUT\nppu-embedspu --write-libspe2 DIR",
+		Description: description,
+		Flags: []cli.Flag{
+			&cli.BoolFlag{Name: "m64", Usage: "make a 64-bit object (the default)"},
+			&cli.BoolFlag{Name: "m32", Usage: "make a 32-bit object"},
+			&cli.BoolFlag{Name: "fPIC", Aliases: []string{"fpic", "fPIE", "fpie"}, Usage: "make an object for position-independent code"},
+			&cli.BoolFlag{Name: "fno-PIC", Aliases: []string{"fno-pic", "fno-PIE", "fno-pie"}, Hidden: true},
+			&cli.StringFlag{Name: "write-libspe2", TakesFile: true, Usage: "write libspe2's headers and source into `DIR`"},
+		},
+	}}
+	c.Action = func(ctx *cli.Context) error { return run(c, ctx) }
+	os.Exit(c.Main(slices.DeleteFunc(os.Args, isForCompiler)))
+}
+
+// isForCompiler reports whether a Makefile's flag makes no difference to the object.
+func isForCompiler(arg string) bool {
+	lower := strings.ToLower(arg)
+	if arg == "-m32" || arg == "-m64" || strings.HasPrefix(arg, "-f") && (strings.HasSuffix(lower, "pic") || strings.HasSuffix(lower, "pie")) ||
+		strings.HasPrefix(arg, "-mlittle") {
+		return false
+	}
+	return slices.ContainsFunc([]string{"-f", "-m", "-O", "-g", "-W", "-D", "-I", "-std=", "-no-pie", "-pie", "-pthread", "-static"},
+		func(prefix string) bool { return strings.HasPrefix(arg, prefix) })
+}
+
+func run(c *command.Command, ctx *cli.Context) error {
+	switch {
+	case ctx.IsSet("write-libspe2") && ctx.NArg() == 0:
+		return writeLibrary(ctx.String("write-libspe2"))
+	case ctx.IsSet("write-libspe2"):
+		return errors.New("--write-libspe2 takes one folder and no other arguments")
+	case ctx.NArg() != 3:
+		return fmt.Errorf("expected three arguments, SYMBOL IMAGE OUTPUT, and got %d; see %s --help", ctx.NArg(), c.Name)
+	}
+	var options embed.Options
+	for _, arg := range c.Arguments { // of two that disagree the last wins, as in GCC
+		switch arg.Flag {
+		case "m32", "m64":
+			options.Pointers32 = arg.Flag == "m32"
+		case "fPIC", "fno-PIC":
+			options.PIC = arg.Flag == "fPIC"
+		}
+	}
+	symbol, input, output := ctx.Args().Get(0), ctx.Args().Get(1), ctx.Args().Get(2)
+	if command.SameFile(input, output) {
+		return fmt.Errorf("the output %s is the image itself", output)
+	}
+	data, err := textfile.ReadFile(input)
+	if err != nil {
+		return err
+	}
+	image, err := elf.ReadImage(input, data)
+	if err != nil {
+		return err
+	}
+	object, err := embed.Object(symbol, image, options)
+	if err != nil {
+		return err
+	}
+	return command.WriteFile(output, object, 0o666)
+}
+
+func writeLibrary(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	return fs.WalkDir(libspe2.Files(), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(libspe2.Files(), name)
+		if err != nil {
+			return err
+		}
+		return command.WriteFile(filepath.Join(dir, name), data, 0o666)
+	})
+}

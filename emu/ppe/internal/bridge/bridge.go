@@ -1,0 +1,173 @@
+// Package bridge serves libspe2's functions with the host API of package emu.
+//
+// The C library makes one private system call for each, with the function's name
+// and its arguments as eight doublewords. What it needs a pointer for, such as a
+// context, is a page that the bridge maps, and is known here by that address.
+package bridge
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu/mfc"
+	"github.com/spukit/spukit/emu/ppe/internal/linux"
+)
+
+// systemCall spells SPE, and is far from Linux's numbers.
+const systemCall = 0x535045
+
+const maxName = 64
+
+type errno = linux.Errno
+
+// library is libspe2's state in one process.
+type library struct {
+	contexts map[uint64]*context
+	gangs    map[uint64]*gang
+	handlers map[uint64]*eventHandler
+	opened   map[uint64]openImage  // by handle
+	images   map[uint64]*elf.Image // by the address of the file, so that contexts share them
+}
+
+// A call is one of the library's functions in progress.
+type call struct {
+	*library
+	*linux.Thread
+	name  string
+	args  [8]uint64
+	fault error // the first access through a bad pointer
+}
+
+type function func(c *call) (uint64, errno)
+
+var functions = map[string]function{
+	"spe_context_create":          createContext,
+	"spe_context_create_affinity": createWithAffinity,
+	"spe_context_destroy":         onContext(destroyContext),
+	"spe_gang_context_create":     createGang,
+	"spe_gang_context_destroy":    destroyGang,
+	"spe_cpu_info_get":            cpuInfo,
+	"spe_ls_area_get":             onContext(localStoreArea),
+	"spe_ls_size_get":             onContext(localStoreSize),
+	"spe_ps_area_get":             onContext(problemStateArea),
+
+	"spe_image_open":   openImageFile,
+	"spe_image_close":  closeImageFile,
+	"spe_program_load": onContext(loadProgram),
+
+	"spe_context_run": onContext(runContext),
+	"resume":          onContext(resumeContext),
+	"assist":          assist,
+
+	"spe_in_mbox_write":        onContext(writeInMailbox),
+	"spe_out_mbox_read":        onContext(readOutMailbox),
+	"spe_out_intr_mbox_read":   onContext(readInterruptMailbox),
+	"spe_in_mbox_status":       mailboxStatus(inFree),
+	"spe_out_mbox_status":      mailboxStatus(outWaiting),
+	"spe_out_intr_mbox_status": mailboxStatus(interruptWaiting),
+	"spe_signal_write":         onContext(writeSignal),
+
+	"spe_mfcio_get":             proxy(mfc.Get),
+	"spe_mfcio_getb":            proxy(mfc.Get + mfc.Barrier),
+	"spe_mfcio_getf":            proxy(mfc.Get + mfc.Fence),
+	"spe_mfcio_put":             proxy(mfc.Put),
+	"spe_mfcio_putb":            proxy(mfc.Put + mfc.Barrier),
+	"spe_mfcio_putf":            proxy(mfc.Put + mfc.Fence),
+	"spe_mfcio_tag_status_read": onContext(readTagStatus),
+	"spe_mssync_start":          onContext(multisourceSync),
+	"spe_mssync_status":         onContext(multisourceSync),
+
+	"spe_event_handler_create":     createHandler,
+	"spe_event_handler_destroy":    onHandler(destroyHandler),
+	"spe_event_handler_register":   onHandler(registerEvents),
+	"spe_event_handler_deregister": onHandler(deregisterEvents),
+	"spe_event_wait":               onHandler(waitForEvents),
+	"spe_stop_info_read":           onContext(readStopInfo),
+}
+
+// Attach gives a process the system call.
+func Attach(process *linux.Process) {
+	l := &library{
+		contexts: map[uint64]*context{}, gangs: map[uint64]*gang{}, handlers: map[uint64]*eventHandler{},
+		opened: map[uint64]openImage{}, images: map[uint64]*elf.Image{},
+	}
+	process.Extra = map[uint64]linux.Syscall{systemCall: l.serve}
+}
+
+func (l *library) serve(t *linux.Thread, args *[6]uint64) (value uint64, status errno) {
+	c := &call{library: l, Thread: t}
+	c.name, c.fault = t.ReadString(args[0], maxName)
+	serve := functions[c.name]
+	if serve == nil {
+		return 0, guestfs.ENOSYS
+	}
+	if copy(c.args[:], c.load(args[1], 8, len(c.args))); c.fault == nil {
+		value, status = serve(c)
+	}
+	if c.fault != nil { // the real library would have made the access itself
+		return 0, t.RaiseFromCall(guestfs.EFAULT, linux.SigSegment, t.BadPointer(c.name, c.fault))
+	}
+	return value, status
+}
+
+func (c *call) word(i int) uint32 { return uint32(c.args[i]) }
+func (c *call) int(i int) int     { return int(int32(c.args[i])) }
+
+func (c *call) load(addr, size uint64, count int) []uint64 {
+	values, err := c.ReadNumbers(addr, size, count)
+	if c.fault == nil {
+		c.fault = err
+	}
+	return values
+}
+
+func (c *call) store(addr uint64, data []byte) {
+	if c.fault == nil {
+		c.fault = c.Write(addr, data)
+	}
+}
+
+func (c *call) loadWord(addr uint64) uint32 { return uint32(c.load(addr, 4, 1)[0]) }
+
+func (c *call) storeWord(addr uint64, word uint32) {
+	c.store(addr, binary.BigEndian.AppendUint32(nil, word))
+}
+
+// remember gives an object of the library a page, whose address the program knows it by.
+func remember[T any](c *call, objects map[uint64]T, name string, object T) (uint64, errno) {
+	addr, status := c.Map(name, memory.PageSize)
+	if status == 0 {
+		objects[addr] = object
+	}
+	return addr, status
+}
+
+func forget[T any](c *call, objects map[uint64]T, addr uint64) {
+	delete(objects, addr)
+	c.Unmap(addr, memory.PageSize)
+}
+
+// warn explains a failure that the program hears of only as a number.
+func (c *call) warn(err error) {
+	if fault, ok := errors.AsType[*emu.Error](err); ok {
+		c.Warn(fault.Diagnostic)
+		return
+	}
+	d := c.Diagnose(fmt.Sprintf("%s fails: %v", c.publicName(), err))
+	d.ID = "libspe2"
+	c.Warn(d)
+}
+
+// publicName is the function that the program called.
+func (c *call) publicName() string {
+	if strings.HasPrefix(c.name, "spe_") {
+		return c.name
+	}
+	return "spe_context_run"
+}

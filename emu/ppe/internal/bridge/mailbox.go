@@ -1,0 +1,78 @@
+package bridge
+
+import (
+	"fmt"
+
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/internal/guestfs"
+)
+
+// How long a mailbox call waits.
+const (
+	waitForAll = 1 + iota
+	waitForAny
+	waitForNone
+)
+
+// A mailboxCount tells how many words can move through one of the mailboxes at once.
+type mailboxCount func(emu.MailboxStatus) int
+
+func inFree(s emu.MailboxStatus) int           { return s.InFree }
+func outWaiting(s emu.MailboxStatus) int       { return s.Out }
+func interruptWaiting(s emu.MailboxStatus) int { return s.Interrupt }
+
+func mailboxStatus(count mailboxCount) function {
+	return onContext(func(c *call, x *context) (uint64, errno) { return uint64(count(x.spe.Mailboxes(c.Host))), 0 })
+}
+
+// moveWords serves a call whose arguments are the context, an array of words and its length.
+// Each word moves in the cycle in which it is seen to be able to, so threads may share a mailbox.
+func (c *call) moveWords(x *context, behavior uint32, what string, ready emu.Events, move func(addr uint64)) (moved uint64, status errno) {
+	addr, count := c.args[1], c.int(2)
+	if addr == 0 || count < 1 || behavior < waitForAll || behavior > waitForNone {
+		return 0, guestfs.EINVAL
+	}
+	for ; moved < uint64(count) && c.fault == nil; moved++ {
+		x.spe.Mailboxes(c.Host) // for the time that an access takes
+		if x.spe.Events()&ready == 0 {
+			if behavior == waitForNone || behavior == waitForAny && moved > 0 {
+				break
+			}
+			c.Host.WaitUntil(fmt.Sprintf(what, x.spe), emu.Forever, func() bool { return x.spe.Events()&ready != 0 })
+		}
+		move(addr + 4*moved)
+	}
+	return moved, 0
+}
+
+func writeInMailbox(c *call, x *context) (uint64, errno) {
+	return c.moveWords(x, c.word(3), "room in the inbound mailbox of %v", emu.InMailboxHasRoom, func(addr uint64) {
+		x.spe.MFC().PutInbound(c.loadWord(addr))
+	})
+}
+
+func readOutMailbox(c *call, x *context) (uint64, errno) {
+	return c.moveWords(x, waitForNone, "", emu.OutMailboxFull, func(addr uint64) {
+		word, _ := x.spe.MFC().TakeOutbound()
+		c.storeWord(addr, word)
+	})
+}
+
+func readInterruptMailbox(c *call, x *context) (uint64, errno) {
+	return c.moveWords(x, c.word(3), "a word in the interrupt mailbox of %v", emu.InterruptMailboxFull, func(addr uint64) {
+		word, _ := x.spe.MFC().TakeInterrupt()
+		c.storeWord(addr, word)
+	})
+}
+
+func writeSignal(c *call, x *context) (uint64, errno) {
+	switch c.word(1) {
+	case 1:
+		x.spe.Signal1(c.Host, c.word(2))
+	case 2:
+		x.spe.Signal2(c.Host, c.word(2))
+	default:
+		return 0, guestfs.EINVAL
+	}
+	return 0, 0
+}

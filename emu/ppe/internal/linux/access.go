@@ -1,0 +1,106 @@
+package linux
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+
+	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/emu/memory"
+)
+
+// bus is memory as the processor sees it.
+type bus struct {
+	*Process
+	deviceCycles uint64
+}
+
+func (b *bus) Page(addr uint64, write bool) *[pageSize]byte {
+	if b.forbidden.overlaps(addr, pageSize) {
+		return nil
+	}
+	return b.memory.Page(addr, write)
+}
+
+// Read waits for an SPE's local store or registers to answer. Stores do not wait.
+func (b *bus) Read(addr uint64, into []byte) error {
+	if region, _ := b.memory.Find(addr); region.Device != nil {
+		b.running.cpu.Stall(b.deviceCycles)
+	}
+	return b.Process.Read(addr, into)
+}
+
+// Read is a load by the program.
+func (p *Process) Read(addr uint64, into []byte) error {
+	if p.forbidden.overlaps(addr, uint64(len(into))) {
+		return errForbidden(addr)
+	}
+	return p.memory.Read(addr, into)
+}
+
+// Write is a store by the program.
+func (p *Process) Write(addr uint64, data []byte) error {
+	if p.forbidden.overlaps(addr, uint64(len(data))) {
+		return errForbidden(addr)
+	}
+	return p.memory.Write(addr, data)
+}
+
+func errForbidden(addr uint64) error {
+	return fmt.Errorf("address %#x is in a page that allows no access, such as the guard below a thread's stack", addr)
+}
+
+// ReadString returns the C string at an address, cut to limit bytes.
+func (p *Process) ReadString(addr uint64, limit int) (string, error) {
+	var text []byte
+	for len(text) < limit {
+		var buffer [memory.LineSize]byte
+		part := buffer[addr%memory.LineSize:]
+		if err := p.Read(addr, part); err != nil {
+			return "", err
+		}
+		part, _, ended := bytes.Cut(part, []byte{0})
+		if text, addr = append(text, part...), addr+uint64(len(part)); ended {
+			break
+		}
+	}
+	return string(text[:min(len(text), limit)]), nil
+}
+
+// ReadNumbers returns an array of unsigned numbers of size bytes each. They are zeros after an error.
+func (p *Process) ReadNumbers(addr, size uint64, count int) ([]uint64, error) {
+	values, data := make([]uint64, count), make([]byte, size*uint64(count)+8)
+	if err := p.Read(addr, data[:len(data)-8]); err != nil {
+		return values, err
+	}
+	for i := range values {
+		values[i] = binary.BigEndian.Uint64(data[uint64(i)*size:]) >> (64 - 8*size)
+	}
+	return values, nil
+}
+
+// A system call answers a bad pointer with EFAULT.
+func asFault(err error) Errno {
+	if err != nil {
+		return guestfs.EFAULT
+	}
+	return 0
+}
+
+func (p *Process) readNumbers(addr, size uint64, count int) ([]uint64, Errno) {
+	values, err := p.ReadNumbers(addr, size, count)
+	return values, asFault(err)
+}
+
+// put ends a system call by storing its answer.
+func (p *Process) put(addr uint64, data []byte) (uint64, Errno) {
+	return 0, asFault(p.Write(addr, data))
+}
+
+// offer is put for an answer that the program declines with a null pointer.
+func (p *Process) offer(addr uint64, data []byte) (uint64, Errno) {
+	if addr == 0 {
+		return 0, 0
+	}
+	return p.put(addr, data)
+}

@@ -1,0 +1,210 @@
+package linux
+
+import (
+	"io"
+	"math"
+	"slices"
+
+	"github.com/spukit/spukit/emu/internal/guestfs"
+)
+
+// This file has the system calls on descriptors.
+
+// A flow moves successive buffers to or from a file.
+type flow struct {
+	move func(p []byte) (int, Errno)
+	in   bool // towards the program
+}
+
+func (p *Process) reading(fd uint64) flow {
+	return flow{in: true, move: func(b []byte) (int, Errno) { return p.files.Read(descriptor(fd), b) }}
+}
+
+func (p *Process) writing(fd uint64) flow {
+	return flow{move: func(b []byte) (int, Errno) { return p.files.Write(descriptor(fd), b) }}
+}
+
+func readingAt(files *guestfs.FS, fd int, offset int64) flow {
+	return flowAt(files.ReadAt, true, fd, offset)
+}
+
+func flowAt(moveAt func(int, []byte, int64) (int, Errno), in bool, fd int, offset int64) flow {
+	return flow{in: in, move: func(b []byte) (n int, errno Errno) {
+		n, errno = moveAt(fd, b, offset)
+		offset += int64(n)
+		return n, errno
+	}}
+}
+
+// transfer moves a buffer of the program's, up to the first short piece. An error counts only if nothing moved.
+func (p *Process) transfer(f flow, addr, size uint64) (moved uint64, errno Errno) {
+	size = min(size, math.MaxInt32)
+	if p.forbidden.overlaps(addr, size) || p.memory.Check(addr, size, f.in) != nil {
+		return 0, guestfs.EFAULT
+	}
+	buffer := make([]byte, min(size, chunkSize))
+	for more := true; more; {
+		piece, n := buffer[:min(size-moved, chunkSize)], 0
+		if !f.in {
+			errno = asFault(p.memory.Read(addr+moved, piece))
+		}
+		if errno == 0 {
+			n, errno = f.move(piece)
+		}
+		if f.in && p.memory.Write(addr+moved, piece[:n]) != nil {
+			n, errno = 0, guestfs.EFAULT
+		}
+		moved += uint64(n)
+		more = errno == 0 && n == len(piece) && moved < size
+	}
+	if moved > 0 {
+		errno = 0
+	}
+	return moved, errno
+}
+
+func (p *Process) transferVectors(f flow, addr, count uint64) (total uint64, errno Errno) {
+	const maxVectors = 1024
+	if count > maxVectors {
+		return 0, guestfs.EINVAL
+	}
+	vectors, errno := p.readNumbers(addr, p.PointerSize(), 2*int(count))
+	for vector := range slices.Chunk(vectors, 2) {
+		var moved uint64
+		if errno == 0 {
+			moved, errno = p.transfer(f, vector[0], vector[1])
+		}
+		if total += moved; moved < vector[1] {
+			break
+		}
+	}
+	if total > 0 {
+		errno = 0
+	}
+	return total, errno
+}
+
+func sysRead(t *Thread, a *[6]uint64) (uint64, Errno) { return t.transfer(t.reading(a[0]), a[1], a[2]) }
+func sysWrite(t *Thread, a *[6]uint64) (uint64, Errno) {
+	return t.transfer(t.writing(a[0]), a[1], a[2])
+}
+
+func sysReadv(t *Thread, a *[6]uint64) (uint64, Errno) {
+	return t.transferVectors(t.reading(a[0]), a[1], a[2])
+}
+
+func sysWritev(t *Thread, a *[6]uint64) (uint64, Errno) {
+	return t.transferVectors(t.writing(a[0]), a[1], a[2])
+}
+
+func sysPread(t *Thread, a *[6]uint64) (uint64, Errno) {
+	return t.transfer(readingAt(t.files, descriptor(a[0]), int64(a[3])), a[1], a[2])
+}
+
+func sysPwrite(t *Thread, a *[6]uint64) (uint64, Errno) {
+	return t.transfer(flowAt(t.files.WriteAt, false, descriptor(a[0]), int64(a[3])), a[1], a[2])
+}
+
+func result[T int | int64 | guestfs.OpenFlags](value T, errno Errno) (uint64, Errno) {
+	return uint64(value), errno
+}
+
+func sysClose(t *Thread, a *[6]uint64) (uint64, Errno)  { return 0, t.files.Close(descriptor(a[0])) }
+func sysFchdir(t *Thread, a *[6]uint64) (uint64, Errno) { return 0, t.files.Fchdir(descriptor(a[0])) }
+func sysDup(t *Thread, a *[6]uint64) (uint64, Errno)    { return result(t.files.Dup(descriptor(a[0]), 0)) }
+
+func sysDup2(t *Thread, a *[6]uint64) (uint64, Errno) {
+	return result(t.files.Dup2(descriptor(a[0]), descriptor(a[1])))
+}
+
+func sysFchmod(t *Thread, a *[6]uint64) (uint64, Errno) {
+	return 0, t.files.Fchmod(descriptor(a[0]), uint32(a[1]))
+}
+
+func sysFtruncate(t *Thread, a *[6]uint64) (uint64, Errno) {
+	return 0, t.files.Ftruncate(descriptor(a[0]), int64(a[1]))
+}
+
+func sysLseek(t *Thread, a *[6]uint64) (uint64, Errno) {
+	return result(t.files.SetOffset(descriptor(a[0]), t.signed(a[1]), descriptor(a[2])))
+}
+
+func sysLlseek(t *Thread, a *[6]uint64) (uint64, Errno) {
+	offset, errno := t.files.SetOffset(descriptor(a[0]), int64(a[1]<<32|a[2]), descriptor(a[4]))
+	if errno != 0 {
+		return 0, errno
+	}
+	return t.put(a[3], numbers(8, uint64(offset)))
+}
+
+// onOpenFile is a call that has nothing to do for a lone process with unbuffered files.
+func onOpenFile(t *Thread, a *[6]uint64) (uint64, Errno) {
+	_, errno := t.files.Flags(descriptor(a[0]))
+	return 0, errno
+}
+
+func sysIoctl(t *Thread, a *[6]uint64) (uint64, Errno) {
+	if _, errno := onOpenFile(t, a); errno != 0 {
+		return 0, errno
+	}
+	return 0, guestfs.ENOTTY
+}
+
+func sysFcntl(t *Thread, a *[6]uint64) (uint64, Errno) {
+	const dup, getFD, setFD, getFlags, setFlags, lock, lockWait, lock64, lockWait64, dupCloseOnExec = 0, 1, 2, 3, 4, 6, 7, 13, 14, 1030
+	switch a[1] {
+	case dup, dupCloseOnExec:
+		return result(t.files.Dup(descriptor(a[0]), descriptor(a[2])))
+	case getFlags:
+		return result(t.files.Flags(descriptor(a[0])))
+	case getFD, setFD, setFlags, lock, lockWait, lock64, lockWait64:
+		return onOpenFile(t, a)
+	}
+	return 0, guestfs.EINVAL
+}
+
+func sysFstat(t *Thread, a *[6]uint64) (uint64, Errno) {
+	stat, errno := t.files.Fstat(descriptor(a[0]))
+	if errno != 0 {
+		return 0, errno
+	}
+	// glibc buffers by lines only for a terminal, which it knows by the device's number.
+	// Then what a program has printed is not lost when it faults or deadlocks.
+	var device uint64
+	if descriptor(a[0]) == 1 && stat.Mode&guestfs.TypeMask == guestfs.TypePipe {
+		const characterDevice, pseudoTerminal = 0o020000, 136 << 8
+		stat.Mode, device = characterDevice|0o600, pseudoTerminal
+	}
+	return t.put(a[1], t.encodeStat(stat, device))
+}
+
+// encodeStat returns a struct stat of a 64-bit program, or a struct stat64 of a 32-bit one.
+func (p *Process) encodeStat(s guestfs.Stat, device uint64) []byte {
+	const owner = guestfs.UserID
+	times := p.Longs(uint64(s.Accessed), 0, uint64(s.Modified), 0, uint64(s.Modified), 0)
+	if p.executable.wide {
+		return slices.Concat(numbers(8, 1, uint64(s.Inode), 1), numbers(4, uint64(s.Mode), owner, owner, 0),
+			numbers(8, device, uint64(s.Size), guestfs.BlockSize, uint64(s.Blocks())), times)
+	}
+	return slices.Concat(numbers(8, 1, uint64(s.Inode)), numbers(4, uint64(s.Mode), 1, owner, owner),
+		numbers(8, device, 0, uint64(s.Size), guestfs.BlockSize<<32, uint64(s.Blocks())), times)
+}
+
+// sysGetdents returns one entry a call.
+func sysGetdents(t *Thread, a *[6]uint64) (uint64, Errno) {
+	const headerSize = 19
+	fd := descriptor(a[0])
+	entry, errno := t.files.ReadDir(fd)
+	if errno != 0 || entry.Name == "" {
+		return 0, errno
+	}
+	size := uint64(headerSize+len(entry.Name)+8) &^ 7
+	if size > a[2] {
+		t.files.SetOffset(fd, -1, io.SeekCurrent)
+		return 0, guestfs.EINVAL
+	}
+	next, _ := t.files.SetOffset(fd, 0, io.SeekCurrent)
+	record := make([]byte, size)
+	copy(record, slices.Concat(numbers(8, uint64(entry.Inode), uint64(next)), numbers(2, size), []byte{byte(entry.Type >> 12)}, []byte(entry.Name)))
+	return size, asFault(t.Write(a[1], record))
+}

@@ -1,0 +1,147 @@
+package linux
+
+import (
+	"encoding/binary"
+
+	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/emu/ppe/internal/cpu"
+)
+
+// A handler runs on the thread's stack, below a ucontext_t that holds every
+// register. The frame and the code that a handler returns to are as Linux has
+// them, because GCC's unwinder looks for both when pthread_cancel ends a thread.
+
+// The places of the registers after the general ones in an mcontext_t, in longs.
+const (
+	savedPC    = 32
+	savedCTR   = 35
+	savedLR    = 36
+	savedXER   = 37
+	savedCR    = 38
+	savedLongs = 48
+)
+
+const (
+	redZone        = 512 // what a function may use below its stack pointer
+	signalInfoSize = 128
+	vectorsSize    = 34 * 16 // the registers, VSCR and VRSAVE
+)
+
+// A frameLayout has offsets from the handler's stack pointer.
+type frameLayout struct {
+	info, context, mask, registersPointer, registers, vectors, size uint64
+}
+
+func (p *Process) frameLayout() frameLayout {
+	if p.executable.wide {
+		const uc = 128
+		return frameLayout{uc + 896 + vectorsSize, uc, uc + 40, uc + 224, uc + 232, uc + 896, uc + 896 + vectorsSize + signalInfoSize}
+	}
+	const uc = 80 + signalInfoSize
+	return frameLayout{80, uc, uc + 52, uc + 48, uc + 192, uc + 656, uc + 656 + vectorsSize}
+}
+
+// signalInfo returns a siginfo_t.
+func (p *Process) signalInfo(s Signal, code int32, addr uint64) []byte {
+	info := make([]byte, signalInfoSize)
+	copy(info, numbers(4, uint64(s), 0, uint64(code)))
+	details := numbers(4, guestfs.ProcessID, guestfs.UserID)
+	if code == codeFault {
+		details = p.Longs(addr)
+	}
+	copy(info[8+p.PointerSize():], details)
+	return info
+}
+
+func (p *Process) mapTrampoline() bool {
+	const popFrame, chooseSigreturn, systemCall = 0x38210080, 0x380000ac, 0x44000002
+	// The unwinder takes -168 at this distance as the mark of the kernel's own copy.
+	code := numbers(4, popFrame, chooseSigreturn, systemCall, 0, 0, 0, 0, 0, 1<<32-1, 1<<32-168)
+	if !p.executable.wide {
+		code = code[4:12]
+	}
+	if p.trampoline == 0 {
+		if addr, errno := p.Map(nameCode, pageSize); errno == 0 && p.Write(addr, code) == nil {
+			p.trampoline = addr
+		}
+	}
+	return p.trampoline != 0
+}
+
+// enterHandler reports whether the stack had room for the frame.
+func (t *Thread) enterHandler(s Signal, info []byte) bool {
+	c, gpr, at, a := t.cpu, t.cpu.GPR(), t.frameLayout(), t.actions[s]
+	oldStack := t.address(gpr[1])
+	stack, mask := (oldStack-redZone-at.size)&^15, t.blocked
+	if t.suspended != nil {
+		mask, t.suspended = *t.suspended, nil
+	}
+
+	var longs [savedLongs]uint64
+	copy(longs[:], gpr[:])
+	longs[savedPC], longs[savedCTR], longs[savedLR], longs[savedXER], longs[savedCR] = c.PC, c.CTR(), c.LR(), c.XER(), uint64(c.CR())
+	registers := append(t.Longs(longs[:]...), numbers(8, c.FPR()[:]...)...)
+	registers = append(registers, numbers(8, uint64(c.FPSCR()), stack+at.vectors)...)
+
+	frame := make([]byte, at.size)
+	copy(frame, t.Longs(oldStack))
+	copy(frame[at.info:], info)
+	copy(frame[at.mask:], t.encodeSet(mask))
+	copy(frame[at.registersPointer:], t.Longs(stack+at.registers))
+	copy(frame[at.registers:], registers)
+	if _, err := binary.Encode(frame[at.vectors:], binary.BigEndian, savedVectors{VR: c.VR, VSCR: c.VSCR, VRSave: c.VRSave}); err != nil {
+		return false
+	}
+	if !t.mapTrampoline() || t.Write(stack, frame) != nil || t.enter(a.handler) != 0 {
+		return false
+	}
+	gpr[1], gpr[3], gpr[4], gpr[5] = stack, uint64(s), stack+at.info, stack+at.context
+	c.SetLR(t.trampoline)
+	c.SetFPSCR(0)
+	c.Reserved = false
+	if t.blocked |= a.mask; a.flags&actionNoDefer == 0 {
+		t.blocked |= s.set()
+	}
+	if a.flags&actionOnce != 0 {
+		t.actions[s].handler = handlerDefault
+	}
+	return true
+}
+
+type savedVectors struct {
+	VR           [32]cpu.Vector
+	_            [3]uint32
+	VSCR, VRSave uint32
+}
+
+func sysSigreturn(t *Thread, _ *[6]uint64) (uint64, Errno) {
+	c, at := t.cpu, t.frameLayout()
+	stack := t.address(c.GPR()[1])
+	if t.executable.wide { // the trampoline has popped the handler's caller's frame
+		stack -= at.context
+	}
+	frame := make([]byte, at.size)
+	err := t.Read(stack, frame)
+	var vectors savedVectors
+	if err == nil {
+		_, err = binary.Decode(frame[at.vectors:], binary.BigEndian, &vectors)
+	}
+	if err != nil {
+		t.failure = t.BadPointer("the return from a signal handler", err)
+		return 0, errKeepRegisters
+	}
+	// These reads repeat parts of the one above.
+	longs, _ := t.readNumbers(stack+at.registers, t.PointerSize(), savedLongs)
+	floats, _ := t.readNumbers(stack+at.registers+savedLongs*t.PointerSize(), 8, 33)
+	t.blocked, _ = t.readSet(stack + at.mask)
+
+	copy(c.GPR()[:], longs)
+	copy(c.FPR()[:], floats)
+	c.PC, c.VR, c.VSCR, c.VRSave = longs[savedPC], vectors.VR, vectors.VSCR, vectors.VRSave
+	c.SetCTR(longs[savedCTR])
+	c.SetLR(longs[savedLR])
+	c.SetXER(longs[savedXER])
+	c.SetCR(uint32(longs[savedCR]))
+	c.SetFPSCR(uint32(floats[32]))
+	return 0, errKeepRegisters
+}
