@@ -12,6 +12,7 @@ import (
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/elf/dump"
+	"github.com/spukit/spukit/elf/embed"
 	"github.com/spukit/spukit/internal/command"
 	"github.com/spukit/spukit/internal/textfile"
 )
@@ -116,7 +117,21 @@ func (j *job) printArchive(path string, data []byte) error {
 	return nil
 }
 
+func (j *job) printEmbedded(name string, data []byte) error {
+	found, err := embed.Images(name, data)
+	if err == nil && len(found) == 0 {
+		return fmt.Errorf("%s is a PowerPC file with no SPU image in it", name)
+	}
+	for _, embedded := range found {
+		j.report(j.print(dump.Image(embedded.Image), embedded.Image))
+	}
+	return err
+}
+
 func (j *job) printELF(name string, data []byte) error {
+	if embed.IsPowerPC(data) {
+		return j.printEmbedded(name, data)
+	}
 	if elf.Identify(data) == elf.ImageFile {
 		image, err := elf.ReadImage(name, data)
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/ppe"
 	"github.com/spukit/spukit/internal/command"
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/runspec"
@@ -22,9 +23,9 @@ import (
 // statusCannotRun is the exit status when the program cannot be built or loaded, or a result not written.
 const statusCannotRun = 125
 
-const description = `Takes .s, .S, .o and .a files and linker scripts, or one executable. It links in
-memory, taking from the runtime whatever is still undefined, and starts at _start
-or calls main. Standard output is the program's and --print's alone.
+const description = `Takes .s, .S, .o and .a files and linker scripts, or one executable for the SPU
+or the PPE. It links in memory, taking from the runtime whatever is still undefined,
+and starts at _start or calls main. Standard output is the program's and --print's alone.
 
 Exit status: the program's own; 124 at --max-cycles; 125 if it cannot be built or
 loaded; 126 for a fault or a deadlock.
@@ -33,6 +34,7 @@ Examples:
   spu-run --stats hello.s
   spu-run scale.s --call scale --set '$3=f32:1,2,3,4' --set '$4=f32:0.5' --print '$3:f32'
   spu-run filter.s --spes 6 --buffer in=@in.raw --buffer out=1M --save out=out.raw
+  spu-run --dir . host-program -- input.txt
   spu-run --test exercises/*.s
   spu-run --write-kernels kernels`
 
@@ -42,7 +44,7 @@ func main() {
 		Usage:       "assemble, link and run an SPU program, exact to the bit and the cycle",
 		UsageText:   "spu-run [flags] FILE... [-- program arguments]",
 		Description: description,
-		Flags: slices.Concat(runspec.Flags(), viewFlags(), debugFlags(), testFlags(), []cli.Flag{
+		Flags: slices.Concat(runspec.Flags(), hostFlags(), viewFlags(), debugFlags(), testFlags(), []cli.Flag{
 			&cli.StringFlag{Category: viewCategory, Name: "json", Usage: "write the result for scripts to `FILE`, also after a fault"},
 			&cli.StringFlag{Name: "write-kernels", Usage: "copy the runtime, lessons, examples and case studies into `DIR`"},
 		}),
@@ -95,11 +97,15 @@ type program struct {
 
 	run   *runspec.Run
 	views *views
+	host  *ppe.Result // of a PPE program
 }
 
 func (p *program) build(c *command.Command, paths []string) error {
 	files, err := spukit.ReadFiles(paths...)
 	if err != nil {
+		return err
+	}
+	if isHost, err := p.buildHost(files); isHost || err != nil {
 		return err
 	}
 	image, warnings, err := spukit.Build(files, p.spec.Build)
@@ -137,10 +143,16 @@ func (p *program) conclude(c *command.Command, result *emu.Result) error {
 		problems = append(problems, p.run.Save())
 	}
 	problems = append(problems, p.views.finish(p.run.Machine))
+	if p.host != nil && p.flags.Bool("stats") {
+		fmt.Fprintf(c.ErrWriter, "PPE: instructions %d, threads %d\n", p.host.PPE.Instructions, p.host.PPE.Threads)
+	}
 	if path := p.flags.String("json"); path != "" {
 		problems = append(problems, command.WriteOutput(path, 0o666, func(w io.Writer) error {
 			encoder := json.NewEncoder(w)
 			encoder.SetIndent("", "  ")
+			if p.host != nil {
+				return encoder.Encode(p.host)
+			}
 			return encoder.Encode(result)
 		}))
 	}

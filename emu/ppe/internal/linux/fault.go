@@ -3,6 +3,7 @@ package linux
 import (
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/spukit/spukit/emu"
@@ -121,7 +122,7 @@ func (p *Process) locateThreads(err error) {
 	}
 }
 
-// where names the thread's calls, and places it at the innermost that has a source line.
+// where names the thread's calls, and places it at the innermost that has a line of the user's source.
 func (t *Thread) where() (note diag.Note) {
 	var names []string
 	for i, pc := range t.backtrace() {
@@ -132,7 +133,7 @@ func (t *Thread) where() (note diag.Note) {
 				name = fmt.Sprintf("%s+%#x (%#x)", name, pc-function.Value, pc)
 			}
 		}
-		if names = append(names, name); note.File == "" {
+		if names = append(names, name); note.File == "" || path.Base(note.File) == "libspe2.c" {
 			note.Place = place(t.debug(), pc)
 		}
 		if name == "main" || strings.HasPrefix(name, "main+") || name == "start_thread" {

@@ -8,8 +8,7 @@ import (
 )
 
 // A handler runs on the thread's stack, below a ucontext_t that holds every
-// register. The frame and the code that a handler returns to are as Linux has
-// them, because GCC's unwinder looks for both when pthread_cancel ends a thread.
+// register, laid out as under Linux.
 
 // The places of the registers after the general ones in an mcontext_t, in longs.
 const (
@@ -54,12 +53,10 @@ func (p *Process) signalInfo(s Signal, code int32, addr uint64) []byte {
 }
 
 func (p *Process) mapTrampoline() bool {
-	const popFrame, chooseSigreturn, systemCall = 0x38210080, 0x380000ac, 0x44000002
-	// The unwinder takes -168 at this distance as the mark of the kernel's own copy.
-	code := numbers(4, popFrame, chooseSigreturn, systemCall, 0, 0, 0, 0, 0, 1<<32-1, 1<<32-168)
-	if !p.executable.wide {
-		code = code[4:12]
-	}
+	// The nop hides it from GCC's unwinder, which in Debian's cross compilers aborts at a signal frame
+	// that it recognises. Taking this for the end of the stack, pthread_cancel runs the cleanup handlers.
+	const chooseSigreturn, nop, systemCall = 0x380000ac, 0x60000000, 0x44000002
+	code := numbers(4, chooseSigreturn, nop, systemCall)
 	if p.trampoline == 0 {
 		if addr, errno := p.Map(nameCode, pageSize); errno == 0 && p.Write(addr, code) == nil {
 			p.trampoline = addr
@@ -117,9 +114,6 @@ type savedVectors struct {
 func sysSigreturn(t *Thread, _ *[6]uint64) (uint64, Errno) {
 	c, at := t.cpu, t.frameLayout()
 	stack := t.address(c.GPR()[1])
-	if t.executable.wide { // the trampoline has popped the handler's caller's frame
-		stack -= at.context
-	}
 	frame := make([]byte, at.size)
 	err := t.Read(stack, frame)
 	var vectors savedVectors
