@@ -4,10 +4,13 @@ package tests
 import (
 	"errors"
 	"flag"
+	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -29,7 +32,7 @@ func TestScripts(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Dir:           filepath.Join("scripts", area.Name()),
 				UpdateScripts: *update,
-				Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+				Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "interrupt": interrupt},
 				Setup: func(env *testscript.Env) error {
 					env.Setenv("PATH", commands+string(os.PathListSeparator)+env.Getenv("PATH"))
 					env.Setenv("KERNELS", testenv.Root(t, "kernels"))
@@ -54,4 +57,20 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("the exit status is %d, not %s", status, args[0])
 	}
+}
+
+// interrupt presses Ctrl-C once a command has printed something, and then writes its exit status: interrupt spu-run loop.s
+func interrupt(ts *testscript.TestScript, _ bool, args []string) {
+	path, _, _ := strings.Cut(ts.Getenv("PATH"), string(os.PathListSeparator))
+	command := exec.Command(filepath.Join(path, args[0]), args[1:]...)
+	command.Dir, command.Stderr = ts.MkAbs("."), ts.Stderr()
+	output, err := command.StdoutPipe()
+	ts.Check(err)
+	ts.Check(command.Start())
+	_, err = output.Read(make([]byte, 1))
+	ts.Check(errors.Join(err, command.Process.Signal(os.Interrupt)))
+	_, err = io.Copy(io.Discard, output)
+	ts.Check(err)
+	_ = command.Wait() // the status tells
+	fmt.Fprintln(ts.Stdout(), "status", command.ProcessState.ExitCode())
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/study"
 	ackley "github.com/spukit/spukit/kernels/ackley/host"
+	matmul "github.com/spukit/spukit/kernels/matmul/host"
+	multiply "github.com/spukit/spukit/kernels/multiply/host"
 	tsp "github.com/spukit/spukit/kernels/tsp/host"
 )
 
@@ -23,6 +25,8 @@ func All() []*study.Study {
 		// Backues and Majumder
 
 		// Espeland
+		multiply.Study(),
+		matmul.Study(),
 
 		// Karlsson
 	}

@@ -1,0 +1,161 @@
+// Package host drives the matmul study: products of dense matrices, in tiles of 64 by 64.
+package host
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/internal/study"
+)
+
+const side = 64 // of a tile
+
+// Study describes the study.
+func Study() *study.Study {
+	tileCode := func(name, change string) study.Stage {
+		return study.Stage{Name: name, Change: change, Sources: []string{"matmul/" + name + ".s", "matmul/driver.s"}}
+	}
+	whole := func(name, change string, machine emu.Model, published int, tolerance float64) study.Stage {
+		return study.Stage{
+			Name: name, Change: change, Machine: machine, Tolerance: tolerance, SPEs: study.Range{Min: 1, Default: 8, Max: 16},
+			Sizes: study.Sizes{Min: 1, Small: 128, Default: 512, Published: published, Max: 4096},
+		}
+	}
+	return &study.Study{
+		Name: "matmul", Title: "Matrix products at the peak rate", Authors: study.Espeland,
+		Stages: []study.Stage{
+			tileCode("scalar", "three loops, a number at a time"),
+			tileCode("simd", "four numbers at a time, and a hint"),
+			tileCode("unrolled", "a row of sums in registers"),
+			tileCode("pipelined", "loads and shuffles beside the multiply-adds"),
+			whole("streamed", "transfers hidden, on 8 SPEs", emu.QS20, 1024, 0),
+			whole("double", "double precision on the Cell", emu.QS20, 512, 0x1p-52),
+			whole("powerxcell", "double precision on the PowerXCell 8i", emu.QS22, 512, 0x1p-52),
+		},
+		Unit:  "rows",
+		Sizes: study.Sizes{Min: 1, Small: side, Default: 128, Published: 256, Max: 4096},
+		SPEs:  study.Range{Min: 1, Default: 1, Max: 16},
+		Error: "the largest error of any element, over n times the sum of the sizes of its n terms. " +
+			"Each step may be off by a unit in the last place, so that stays below 2^-23, or 2^-52 in double precision.",
+		Tolerance: 0x1p-23,
+		Run: func(t *study.Trial) (study.Outcome, error) {
+			if t.Stage == "double" || t.Stage == "powerxcell" {
+				return run[float64](t, 8)
+			}
+			return run[float32](t, 4)
+		},
+		Published: published,
+	}
+}
+
+// A matrix is n by n, and lies in memory as driver.s wants it: in tiles, padded with zeros.
+type matrix[T float32 | float64] struct {
+	n, tiles  int
+	byColumns bool // the order of the tiles
+	numbers   []T
+}
+
+func newMatrix[T float32 | float64](n int, byColumns bool) matrix[T] {
+	padded := study.RoundUp(n, side)
+	return matrix[T]{n, padded / side, byColumns, make([]T, padded*padded)}
+}
+
+func (m matrix[T]) at(row, column int) *T {
+	tile := row/side*m.tiles + column/side
+	if m.byColumns {
+		tile = column/side*m.tiles + row/side
+	}
+	return &m.numbers[(tile*side+row%side)*side+column%side]
+}
+
+func run[T float32 | float64](t *study.Trial, numberBytes int) (study.Outcome, error) {
+	n, random := t.Size, t.Rand()
+	a, b, c := newMatrix[T](n, false), newMatrix[T](n, true), newMatrix[T](n, false)
+	plainA, plainB := make([]float64, n*n), make([]float64, n*n)
+	for i := range n * n {
+		x, y := T(random.Float64()-0.5), T(random.Float64()-0.5)
+		*a.at(i/n, i%n), *b.at(i/n, i%n), plainA[i], plainB[i] = x, y, float64(x), float64(y)
+	}
+	t.Traffic = uint64(2 * (a.tiles + 1) * len(a.numbers) * numberBytes)
+	job := t.PutFields("job", t.Put("a", a.numbers), t.Put("b", b.numbers), t.Put("c", c.numbers), uint32(a.tiles), uint32(t.SPEs))
+	if err := t.Execute(job); err != nil {
+		return study.Outcome{}, err
+	}
+	if err := t.Get("c", c.numbers); err != nil {
+		return study.Outcome{}, err
+	}
+	worst, err := largestError(t, plainA, plainB, c)
+	if err != nil {
+		return study.Outcome{}, err
+	}
+	tileCycles, err := timeTile(t, uint32(side*side*numberBytes))
+	return study.Outcome{
+		Error: worst, Answer: c.numbers, Flops: 2 * math.Pow(float64(n), 3), Values: map[string]float64{"tile_cycles": tileCycles},
+		Summary: fmt.Sprintf("a tile in local store takes %.0f cycles", tileCycles),
+	}, err
+}
+
+// largestError holds c against the reference: the plain product of plain matrices, in double precision.
+func largestError[T float32 | float64](t *study.Trial, a, b []float64, c matrix[T]) (worst float64, err error) {
+	n := c.n
+	for i := 0; i < n && err == nil; i, err = i+1, t.Context().Err() {
+		sums, sizes := make([]float64, n), make([]float64, n)
+		for k, x := range a[i*n:][:n] {
+			for j, y := range b[k*n:][:n] {
+				sums[j] += float64(x * y)
+				sizes[j] += math.Abs(x * y)
+			}
+		}
+		for j := range n {
+			worst = max(worst, math.Abs(float64(*c.at(i, j))-sums[j])/(float64(n)*sizes[j]))
+		}
+	}
+	return worst, err
+}
+
+// timeTile returns the cycles of one call of multiply_tile, with its return. They do not depend on the numbers.
+func timeTile(t *study.Trial, tileBytes uint32) (float64, error) {
+	m, err := emu.New(emu.Config{Model: t.Params.Machine, Engine: t.Config.Engine, Checks: emu.NoChecks})
+	if err != nil {
+		return 0, err
+	}
+	result, err := m.Execute(t.Context(), emu.Job{Image: t.Image, Call: "multiply_tile", Prepare: func(s *emu.SPE) error {
+		buffers, _ := t.Image.Lookup("buffers")
+		for i := range 3 {
+			s.SetRegister(3+i, spu.Scalar(buffers.Value+uint32(i)*tileBytes))
+		}
+		return nil
+	}})
+	if err != nil {
+		return 0, err
+	}
+	return float64(result.Cycles), nil
+}
+
+// The cycles of a tile if every one did a multiply-add on a whole quadword.
+const (
+	idealSingle = side * side * side / 4
+	idealDouble = side * side * side / 2
+)
+
+// percentOfPeak compares a run with a multiply-add on four singles in every cycle of every SPE.
+func percentOfPeak(r study.Result) float64 { return 100 * r.Flops / float64(8*r.Cycles*uint64(r.SPEs)) }
+
+func published(l *study.Lab) {
+	pipelined, streamed, double, newer := l.Stage("pipelined"), l.Stage("streamed"), l.Stage("double"), l.Stage("powerxcell")
+	l.Number("Part of the peak of 25.6 GFLOPS, for a tile in local store (Alvaro et al.)", 99.8, 100*idealSingle/pipelined.Values["tile_cycles"], "%", "")
+	l.Number("Part of the peak, on 8 SPEs with DMA", 98, percentOfPeak(streamed), "%", "")
+	l.Number("Double precision on an SPE of the Cell, beside its peak", 1.83, double.GFLOPS()/float64(double.SPEs), " GFLOPS",
+		fmt.Sprintf("Nothing pairs with dfma, so loads and shuffles make each take %.1f cycles, not 7.", double.Values["tile_cycles"]/idealDouble))
+	l.Number("Double precision on an SPE of the PowerXCell 8i, beside its peak", 12.8, newer.GFLOPS()/float64(newer.SPEs), " GFLOPS", "")
+
+	chart := study.Chart{Name: "rate", Title: "Matrix products", YLabel: "GFLOPS an SPE", Series: make([]study.Series, 1)}
+	for stage := range strings.FieldsSeq("scalar simd unrolled pipelined streamed double powerxcell") {
+		r := l.Stage(stage)
+		chart.Labels, chart.Series[0].Y = append(chart.Labels, stage), append(chart.Series[0].Y, r.GFLOPS()/float64(r.SPEs))
+	}
+	l.Chart(chart)
+}
