@@ -53,6 +53,26 @@ func flags() []cli.Flag {
 	toggle("gc-sections", "drop the sections that nothing uses")
 	toggle("no-gc-sections", "keep them (the default)")
 
+	toggle("n nmagic", "do not align the data, or segments in the file, to 128 bytes")
+	toggle("N omagic", "the same, and mark the code as writable")
+
+	category = "Overlays and stack"
+	all = append(all, &cli.GenericFlag{Name: "auto-overlay", Value: new(optionalValue), Category: category,
+		Usage: "if the program does not fit, move code into overlays; with =`FILE`, also write them as a script"})
+	toggle("auto-relink", "accepted; --auto-overlay always makes the executable")
+	toggle("overlay-rodata", "move a function's constants with it")
+	value("num-regions", "use `N` regions (default 1)")
+	value("region-size", "give each region `BYTES` (default: all that is left)")
+	value("fixed-space", "give the resident part `BYTES`, and fill them with the most called code")
+	value("reserved-space", "leave `BYTES` for stack and heap (default: the deepest stack)")
+	value("extra-stack-space", "add `BYTES` to the deepest stack (default 2000)")
+	toggle("no-overlays", "add no stubs, tables or manager")
+	toggle("compact-stubs", "use stubs of 8 bytes, not 16")
+	toggle("extra-overlay-stubs", "use stubs for calls from overlays to resident code too")
+	toggle("emit-stub-syms", "give each stub a symbol")
+	toggle("stack-analysis", "print how deep the stack can get")
+	toggle("emit-stack-syms", "define __stack_NAME as the stack that each function needs")
+
 	category = "Output"
 	value("o output", "write the result to `FILE` (default a.out)")
 	toggle("r relocatable i Ur", "combine the inputs into one object")
@@ -70,10 +90,17 @@ func flags() []cli.Flag {
 	return all
 }
 
+// optionalValue makes a flag that may be given with "=" and a value, or alone.
+type optionalValue string
+
+func (v *optionalValue) Set(text string) error { *v = optionalValue(text); return nil }
+func (v *optionalValue) String() string        { return string(*v) }
+func (v *optionalValue) IsBoolFlag() bool      { return true }
+
 // Flags of GNU ld that change nothing in a static SPU program. Any value of the first kind follows "=".
 var (
 	withoutEffect = strings.Fields(`
-		static Bstatic dn non_shared Bdynamic dy N omagic n nmagic EB g X discard-locals nostdlib no-undefined
+		static Bstatic dn non_shared Bdynamic dy EB g X discard-locals nostdlib no-undefined
 		as-needed no-as-needed eh-frame-hdr no-eh-frame-hdr relax no-relax Qy no-pie no-warn-mismatch
 		warn-common warn-once check-sections no-check-sections no-keep-memory reduce-memory-overheads
 		demangle no-demangle traditional-format build-id hash-style hash-size sysroot plugin-opt

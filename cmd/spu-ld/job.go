@@ -21,6 +21,7 @@ type job struct {
 	inputs        []link.Input
 	options       link.Options
 	mapPath       string
+	scriptPath    string // for the overlays that are chosen
 	fatalWarnings bool
 
 	groups [][]link.Input // the inputs before each open --start-group
@@ -33,6 +34,12 @@ func newJob(c *command.Command, ctx *cli.Context) (*job, error) {
 		Relocatable: ctx.Bool("r"), DefineCommon: ctx.Bool("d"), EmitRelocs: ctx.Bool("q"), EmitFixups: ctx.Bool("emit-fixups"),
 		AllowMultiple: ctx.Bool("allow-multiple-definition"), AllowUndefined: ctx.Bool("warn-unresolved-symbols"),
 		StripSymbols: ctx.Bool("s"), StripDebug: ctx.Bool("S") || ctx.Bool("s"), StripLocals: ctx.Bool("x"),
+		Unpaged: ctx.Bool("n") || ctx.Bool("N"), WritableText: ctx.Bool("N"),
+		StackAnalysis: ctx.Bool("stack-analysis"), StackSymbols: ctx.Bool("emit-stack-syms"),
+		Overlays: link.OverlayOptions{
+			Disabled: ctx.Bool("no-overlays"), CompactStubs: ctx.Bool("compact-stubs"), ExtraStubs: ctx.Bool("extra-overlay-stubs"),
+			StubSymbols: ctx.Bool("emit-stub-syms"), Rodata: ctx.Bool("overlay-rodata"),
+		},
 	}}
 	if ctx.Bool("print-gc-sections") {
 		j.options.Collected = func(object, section string) {
@@ -114,6 +121,12 @@ func (j *job) take(arg command.Argument) error {
 		return j.setLocalStore(arg.Value)
 	case "gc-sections", "no-gc-sections":
 		o.GCSections = arg.Flag == "gc-sections"
+	case "auto-overlay":
+		if o.Overlays.Auto = true; arg.Value != "true" {
+			j.scriptPath = arg.Value
+		}
+	case "num-regions", "region-size", "fixed-space", "reserved-space", "extra-stack-space":
+		return j.setOverlayNumber(arg)
 	case "Map":
 		j.mapPath = arg.Value
 	case "M":
@@ -142,6 +155,26 @@ func (j *job) setStart(section, text string) error {
 		return fmt.Errorf("the address of %s must be a hexadecimal number of 32 bits, not %q", section, text)
 	}
 	j.options.SectionStart[section] = uint32(addr)
+	return nil
+}
+
+func (j *job) setOverlayNumber(arg command.Argument) error {
+	parsed, err := strconv.ParseUint(arg.Value, 0, 31)
+	if err != nil || parsed == 0 && arg.Flag == "num-regions" {
+		return fmt.Errorf("--%s takes a positive number, not %q", arg.Flag, arg.Value)
+	}
+	switch n, o := uint32(parsed), &j.options.Overlays; arg.Flag {
+	case "num-regions":
+		o.Regions = int(n)
+	case "region-size":
+		o.RegionSize = n
+	case "fixed-space":
+		o.FixedSpace = n
+	case "reserved-space":
+		o.Reserved = &n
+	default:
+		o.ExtraStack = &n
+	}
 	return nil
 }
 

@@ -67,6 +67,14 @@ func run(c *command.Command, ctx *cli.Context) error {
 			return errors.New("warnings count as errors under --fatal-warnings")
 		}
 	}
+	if job.options.StackAnalysis && result.Stack != nil {
+		fmt.Fprint(c.Writer, result.Stack.Summary())
+	}
+	if job.scriptPath != "" && result.OverlayScript != "" {
+		if err := command.WriteFile(job.scriptPath, []byte(result.OverlayScript), 0o666); err != nil {
+			return err
+		}
+	}
 	if job.mapPath != "" {
 		if err := command.WriteFile(job.mapPath, linkMap.Bytes(), 0o666); err != nil {
 			return err

@@ -28,7 +28,7 @@ SECTIONS
   .gcc_except_table : ONLY_IF_RO { *(.gcc_except_table .gcc_except_table.*) }
 
   /* Variables, from a line of 128 bytes, which DMA moves fastest. */
-  . = ALIGN(128);
+  . = ALIGN(CONSTANT(MAXPAGESIZE));
   .eh_frame : ONLY_IF_RW { KEEP(*(.eh_frame)) }
   .gcc_except_table : ONLY_IF_RW { *(.gcc_except_table .gcc_except_table.*) }
   .preinit_array : {

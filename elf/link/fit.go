@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
 )
 
@@ -36,32 +37,32 @@ func (l *linker) checkAddresses() {
 		ID:      "local-store",
 		Message: fmt.Sprintf("%s exceeds local store range (%#x to %#x)", culprit.name, store.First, store.Last),
 	}
-	note := func(format string, args ...any) {
-		d.Notes = append(d.Notes, diag.Note{Message: fmt.Sprintf(format, args...)})
+	if over := int64(l.loadedEnd()) - int64(store.Last) - 1; over > 0 {
+		d.Message += fmt.Sprintf(": the program is %d bytes too large, before any stack", over)
 	}
-	var end uint64
-	var inputs []*section
 	table := "the sections are:"
 	for _, o := range l.outputs {
 		if o.isLoaded() {
-			end, inputs = max(end, o.end()), slices.AppendSeq(inputs, o.sections)
-			table += fmt.Sprintf("\n  %#07x %9d  %s", o.addr, o.size, diag.Printable(o.name))
+			table += fmt.Sprintf("\n  %#05x %9d  %s", o.addr, o.size, diag.Printable(o.name))
 		}
 	}
-	if over := int64(end) - int64(store.Last) - 1; over > 0 {
-		d.Message += fmt.Sprintf(": the program is %d bytes too large, before any stack", over)
+	d.Notes = []diag.Note{
+		{Message: table},
+		l.largestParts(func(*section) bool { return true }, "the largest parts are:"),
+		{Message: "spu-ld --gc-sections drops what is unused, --auto-overlay loads code on demand, and DMA can stream data"},
 	}
-	note("%s", table)
-	slices.SortStableFunc(inputs, func(a, b *section) int { return cmp.Compare(b.size, a.size) })
-	table = "the largest parts are:"
-	for _, s := range inputs[:min(len(inputs), 8)] {
-		if s.size > 0 {
-			table += fmt.Sprintf("\n  %9d  %s%s", s.size, diag.Printable(s.String()), diag.Printable(s.largestSymbol()))
-		}
-	}
-	note("%s", table)
-	note("--gc-sections drops what is unused, --auto-overlay loads code on demand, and DMA can stream data")
 	l.report(d)
+}
+
+// largestParts lists the largest of some input sections under a heading.
+func (l *linker) largestParts(include func(*section) bool, heading string) diag.Note {
+	const listed = 8
+	parts := slices.DeleteFunc(slices.Collect(l.allSections), func(s *section) bool { return s.size == 0 || s.out.flags&elf.Alloc == 0 || !include(s) })
+	slices.SortStableFunc(parts, func(a, b *section) int { return cmp.Compare(b.size, a.size) })
+	for _, s := range parts[:min(len(parts), listed)] {
+		heading += fmt.Sprintf("\n  %9d  %s", s.size, diag.Printable(s.String()+s.largestSymbol()))
+	}
+	return diag.Note{Message: heading}
 }
 
 // largestSymbol names what takes most of a section, if sizes tell.

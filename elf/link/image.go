@@ -13,7 +13,11 @@ func (l *linker) build(result *Result) {
 		result.Object = l.buildContents()
 		return
 	}
+	if text := l.outputsByName[".text"]; text != nil && l.WritableText {
+		text.flags |= elf.Write
+	}
 	segments := l.placeInFile()
+	l.fillOverlaySupport()
 	if contents := l.buildContents(); l.errors == 0 {
 		var err error
 		result.Image, err = elf.NewImage(contents, l.entry(), segments)
@@ -48,6 +52,7 @@ func (l *linker) buildContents() *elf.Object {
 		}
 	}
 	l.writeSymbols(contents)
+	r.addPlacement(contents)
 	return contents
 }
 

@@ -38,9 +38,11 @@ type layoutPass struct {
 	*linker
 	number   int
 	dot      uint64
-	current  *output // the section that it is inside
-	previous *output // the last one that took up addresses
-	moved    bool    // something differs from the pass before
+	current  *output          // the section that it is inside
+	previous *output          // the last one that took up addresses
+	leading  []*assignedValue // symbols set since the counter last moved outside a section; they belong to the next
+	jumped   bool             // it has moved so
+	moved    bool             // something differs from the pass before
 	problems diag.List
 }
 
@@ -121,12 +123,15 @@ func (p *layoutPass) act(a *script.Action) {
 	switch {
 	case to.Symbol != ".":
 		s.assigned.value, s.assigned.pass = v, p.number
+		if p.jumped && p.current == nil && v == p.here() {
+			p.leading = append(p.leading, s.assigned)
+		}
 	case p.current != nil && v.n < p.dot:
 		p.fail(to.Pos, "cannot move the location counter backwards, from %#x to %#x", p.dot, v.n)
 	case v.n > math.MaxUint32:
 		p.fail(to.Pos, "the location counter would be %#x, which is not a 32-bit address", v.n)
 	default:
-		p.dot = v.n
+		p.dot, p.jumped = v.n, p.current == nil
 	}
 }
 
@@ -151,11 +156,17 @@ func (p *layoutPass) place(o *output) {
 	for s := range o.sections {
 		o.align = max(o.align, cmp.Or(subAlign, s.Align))
 	}
+	if o.overlay != 0 {
+		o.align = max(o.align, quadword)
+	}
 	outside, home := p.dot, p.homeRegion(o)
 	start := p.startOf(o, home)
 	o.addr, p.dot, p.current = uint32(start), start, o
 	p.fill(o, subAlign)
 	p.current = nil
+	if o.overlay != 0 {
+		p.dot = start + alignUp(p.dot-start, quadword)
+	}
 	if p.dot-start > maxSectionSize || p.dot > math.MaxUint32+1 {
 		p.fail(o.spec.Name.Pos, "section %s would run from %#x to %#x; the limits are %d MiB and 32-bit addresses", o.name, start, p.dot, maxSectionSize>>20)
 		p.dot = start
@@ -165,10 +176,13 @@ func (p *layoutPass) place(o *output) {
 	p.assignLoadAddress(o, home)
 	switch {
 	case o.shared != nil && o == o.shared.members[len(o.shared.members)-1]:
+		last := o
 		for _, member := range o.shared.members {
-			p.dot = max(p.dot, member.end())
+			if p.dot = max(p.dot, member.end()); member.present {
+				last = member
+			}
 		}
-		p.occupy(o, home)
+		p.occupy(last, home)
 	case o.isLoaded():
 		p.occupy(o, home)
 	default:
@@ -187,6 +201,11 @@ func (p *layoutPass) startOf(o *output, home *region) uint64 {
 			return uint64(first.addr)
 		}
 		given = o.shared.Addr
+		for _, member := range o.shared.members {
+			if member.overlay != 0 { // the first may be empty
+				align = max(align, quadword)
+			}
+		}
 	}
 	switch {
 	case given != nil:
@@ -217,7 +236,7 @@ func (p *layoutPass) fill(o *output, subAlign uint32) {
 			it.bytes = p.pattern(it.Fill)
 		}
 		for _, s := range it.sections {
-			if !s.discarded {
+			if !s.discarded && !s.aside {
 				p.dot = alignUp(p.dot, cmp.Or(subAlign, s.Align))
 				p.moved = p.moved || s.offset != uint32(p.dot-start)
 				s.offset = uint32(p.dot - start)

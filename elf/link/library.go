@@ -43,7 +43,8 @@ func (lib *lazyLibrary) search(l *linker) {
 			}
 		} else if !l.failed(err) && object != nil && !lib.loaded[object.Name] && !l.failed(object.Validate()) {
 			lib.loaded[object.Name] = true
-			l.addObject(object, lib.name, object.Name).wantedFor = s
+			f := l.addObject(object, lib.name, object.Name)
+			f.wantedFor, f.lazy = s, true
 		}
 	}
 }

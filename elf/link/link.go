@@ -8,6 +8,7 @@ import (
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/overlay"
 )
 
 // Diagnostics is the messages of one link. It is an error.
@@ -41,6 +42,13 @@ type Options struct {
 	StripLocals  bool
 	StripDebug   bool
 
+	Unpaged      bool // do not start the data, or segments in the file, at multiples of 128
+	WritableText bool // mark .text as writable
+
+	Overlays      OverlayOptions
+	StackAnalysis bool // fill in Result.Stack
+	StackSymbols  bool // and define __stack_NAME as what each function needs
+
 	Map io.Writer // if not nil, receives a list of what went where
 }
 
@@ -52,6 +60,9 @@ type Result struct {
 	Image    *elf.Image  // nil under Options.Relocatable
 	Object   *elf.Object // only under Options.Relocatable
 	Warnings Diagnostics
+
+	Stack         *overlay.StackReport // if it was asked for
+	OverlayScript string               // the layout that OverlayOptions.Auto chose, as a script; "" if none was needed
 }
 
 // linker holds one link. Each pass fills in the fields that later ones read.
@@ -60,10 +71,11 @@ type linker struct {
 	messages diag.List
 	errors   int
 
-	files   []*file
-	symbols symbolTable
-	groups  map[string]*file // the file whose copy of each COMDAT group is kept
-	fixups  *section
+	files    []*file
+	symbols  symbolTable
+	groups   map[string]*file // the file whose copy of each COMDAT group is kept
+	fixups   *section
+	overlays overlays
 	scripts
 	layout
 }
@@ -82,9 +94,14 @@ func Link(inputs []Input, options Options) (*Result, error) {
 		l.defineBounds,
 		l.mergeSections,
 		l.assignAddresses,
+		func() { l.analyzeStack(result) },
+		func() { l.overlayAutomatically(result) },
+		l.addOverlaySupport,
 		l.checkAddresses,
+		l.checkOverlays,
+		l.checkCrossRefs,
 		func() { l.build(result) },
-		l.writeMap,
+		func() { l.writeMap(result) },
 	} {
 		if pass(); l.errors > 0 {
 			return nil, l.messages

@@ -20,6 +20,7 @@ type file struct {
 	sections  []section
 	common    *section  // the room for its common symbols, or nil
 	globals   []*symbol // for each of Symbols; nil for a local one
+	lazy      bool      // it came from a Lazy library
 	wantedFor *symbol   // what it was taken from its library for
 	lines     elf.Lines // decoded for the first message
 }
@@ -31,6 +32,7 @@ type section struct {
 	index     int // in file.Sections
 	size      uint32
 	discarded bool
+	aside     bool // it takes no room, while overlays are planned
 	kept      bool // a script protects it from garbage collection
 	out       *output
 	offset    uint32  // in out

@@ -18,7 +18,7 @@ type mapWriter struct {
 	defined map[*section][]*symbol
 }
 
-func (l *linker) writeMap() {
+func (l *linker) writeMap(result *Result) {
 	if l.Map == nil {
 		return
 	}
@@ -30,6 +30,9 @@ func (l *linker) writeMap() {
 		}
 	}
 	m.writeMembers()
+	if result.Stack != nil {
+		fmt.Fprintln(out, result.Stack.Details())
+	}
 	m.writeDiscarded()
 	if len(l.regions) > 0 {
 		fmt.Fprintf(out, "Memory Configuration\n\n%-16s %-18s %-18s Used\n", "Name", "Origin", "Length")

@@ -59,17 +59,20 @@ func (l *linker) mergeSections() {
 func (p pool) merge(sections []*section) {
 	known := map[string]*entry{}
 	var entries []*entry
+	var last *entry
 	for _, s := range sections {
 		for start := uint32(0); start < s.size; {
 			text := p.cut(s.Data[start:])
 			align := min(cmp.Or(start&-start, p.align), p.align) // a string stays as aligned as it was
 			e := known[string(text)]
-			if e == nil || e.align < align && !p.isEmpty(text) {
+			if p.isEmpty(text) && align < p.align { // padding: the terminator before it will do
+				e = &entry{text: text, within: last}
+			} else if last = e; e == nil || e.align < align {
 				better := &entry{text: text, align: align, home: s}
 				if e != nil {
 					e.within = better
 				}
-				e, known[string(text)], entries = better, better, append(entries, better)
+				e, known[string(text)], entries, last = better, better, append(entries, better), better
 			}
 			s.pieces = append(s.pieces, piece{start, e})
 			start += uint32(len(text))

@@ -31,9 +31,10 @@ type output struct {
 	present                     bool   // it is not left out for being empty
 	gaps                        []byte // the pattern that fills them
 
+	overlay, region int // their numbers, from 1, if it is an overlay
+
 	index  int // in the result's sections
 	offset uint32
-	data   []byte
 }
 
 // An item is a statement inside an output section and what it holds.
@@ -84,7 +85,7 @@ func (l *linker) addOutput(spec *script.OutputSection) *output {
 
 // addOverlayStatement adds sections that start at one address, and for each the
 // symbols __load_start_NAME and __load_stop_NAME.
-func (l *linker) addOverlayStatement(spec *script.Overlay) {
+func (l *linker) addOverlayStatement(spec *script.Overlay) *sharedAddress {
 	shared := &sharedAddress{Overlay: spec}
 	l.use(spec.Addr)
 	l.use(spec.LoadAddr)
@@ -110,6 +111,7 @@ func (l *linker) addOverlayStatement(spec *script.Overlay) {
 	if spec.NoCrossRefs {
 		l.crossRefs = append(l.crossRefs, crossRefRule{sections: names})
 	}
+	return shared
 }
 
 func provide(name string, value *script.Expr) *script.Action {

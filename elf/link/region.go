@@ -73,7 +73,10 @@ func (o *output) attributes() string {
 
 // occupy records that the addresses from a section's up to the location counter are taken.
 func (p *layoutPass) occupy(o *output, home *region) {
-	p.previous = o
+	for _, symbol := range p.leading {
+		symbol.out = o
+	}
+	p.previous, p.leading, p.jumped = o, nil, false
 	if home != nil {
 		home.last = o
 		p.advance(home, o, uint64(o.addr), p.dot)
@@ -107,7 +110,6 @@ func (p *layoutPass) assignLoadAddress(o *output, home *region) {
 			store = p.namedRegion(t.LoadRegion)
 		}
 	}
-	_, moved := p.SectionStart[o.name]
 	switch {
 	case position > 0:
 		before := o.shared.members[position-1]
@@ -116,12 +118,12 @@ func (p *layoutPass) assignLoadAddress(o *output, home *region) {
 		o.loadAddr = uint32(p.evaluate(given).n)
 	case store != nil:
 		o.loadAddr = uint32(alignUp(store.next, p.powerOfTwo(o.spec.Align)))
-	case last == nil || o.flags&elf.Alloc == 0 || o.spec.Addr != nil || moved:
+	case last == nil || o.flags&elf.Alloc == 0 || o.size > 0 && o.end() <= uint64(last.addr):
 		o.loadAddr = o.addr
-	case last.shared != nil:
-		o.loadAddr = uint32(alignUp(uint64(last.loadAddr)+uint64(last.size), o.align))
 	default:
-		o.loadAddr = uint32(alignUp(uint64(o.addr+last.loadAddr-last.addr), o.align))
+		if o.loadAddr = o.addr + last.loadAddr - last.addr; o.loadAddr != o.addr {
+			o.loadAddr = uint32(alignUp(uint64(o.loadAddr), o.align))
+		}
 	}
 	if store != nil && store != home && o.isLoaded() && o.kind != elf.NoBits {
 		p.advance(store, o, uint64(o.loadAddr), uint64(o.loadAddr)+uint64(o.size))

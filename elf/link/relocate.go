@@ -13,7 +13,9 @@ import (
 // relocator patches the copies of the input sections.
 type relocator struct {
 	*linker
-	missing map[*symbol]int // the message that reports each undefined symbol
+	missing   map[*symbol]int // the message that reports each undefined symbol
+	placement []byte          // the contents of elf.PlacementSection
+	ambiguous bool            // some address in it needs its record
 }
 
 func isHostAddress(t elf.RelocType) bool { return t == elf.RelocPPU32 || t == elf.RelocPPU64 }
@@ -37,10 +39,35 @@ func (r *relocator) relocate(s *section, data []byte) {
 			r.errorf(s.placeAt(reloc.Offset), "%v refers to `%s' in %s, which is not in local store; use @ppu",
 				reloc.Type, s.file.SymbolName(reloc.Symbol), hostSection)
 		default:
-			if err := reloc.Type.Apply(field, t.address(reloc.Addend), s.addr()+reloc.Offset); err != nil {
+			value := t.address(reloc.Addend)
+			if stub := r.stubFor(s, reloc, t); stub != nil {
+				value = stub.addr()
+			}
+			if err := reloc.Type.Apply(field, value, s.addr()+reloc.Offset); err != nil {
 				r.reportRange(s, reloc, err)
 			}
 		}
+		if s.out.name == ".debug_line" && reloc.Type == elf.RelocAddr32 && t.section != nil && t.section.Flags&elf.Alloc != 0 {
+			r.notePlacement(s.offset+reloc.Offset, field, t)
+		}
+	}
+}
+
+// notePlacement records which code an address in the line table means.
+func (r *relocator) notePlacement(offset uint32, field []byte, t target) {
+	where := uint32(elf.DiscardedCode)
+	if !t.isDiscarded() {
+		where = uint32(t.overlay())
+	}
+	for _, word := range []uint32{offset, binary.BigEndian.Uint32(field), where} {
+		r.placement = binary.BigEndian.AppendUint32(r.placement, word)
+	}
+	r.ambiguous = r.ambiguous || where != 0
+}
+
+func (r *relocator) addPlacement(contents *elf.Object) {
+	if r.ambiguous {
+		contents.Sections = append(contents.Sections, elf.Section{Name: elf.PlacementSection, Type: elf.ProgBits, Align: 4, Data: r.placement})
 	}
 }
 

@@ -50,12 +50,6 @@ type insertion struct {
 	steps []*step
 }
 
-// A crossRefRule forbids references between output sections: all ways, or only to the first.
-type crossRefRule struct {
-	sections []string
-	toFirst  bool
-}
-
 func (l *linker) readScript(name string) (path string, text []byte, err error) {
 	if path, err = l.findFile(name); err != nil {
 		return "", nil, err

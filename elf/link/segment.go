@@ -13,6 +13,13 @@ type segment struct {
 	members []*output
 }
 
+func (l *linker) pageSize() uint32 {
+	if l.Unpaged {
+		return 1
+	}
+	return pageSize
+}
+
 // headersSize returns the bytes before the first section in the file.
 func (l *linker) headersSize() uint32 { return elf.HeadersSize(len(l.groupSegments())) }
 
@@ -22,12 +29,16 @@ func (l *linker) groupSegments() (segments []*segment) {
 	slices.SortStableFunc(loaded, func(a, b *output) int { return cmp.Compare(a.loadAddr, b.loadAddr) })
 	var last *segment
 	for _, o := range loaded {
-		if last == nil || !last.accepts(o) {
-			last = &segment{Segment: elf.Segment{Type: elf.LoadSegment, Flags: elf.SegmentRead, Addr: o.addr, LoadAddr: o.loadAddr, Align: pageSize}}
+		if last == nil || !last.accepts(o, l.Unpaged) {
+			last = &segment{Segment: elf.Segment{Type: elf.LoadSegment, Flags: elf.SegmentRead, Addr: o.addr, LoadAddr: o.loadAddr, Align: l.pageSize()}}
 			segments = append(segments, last)
 		}
-		last.add(o)
+		if last.add(o); l.Unpaged {
+			last.Align = max(last.Align, min(o.align, pageSize))
+		}
 	}
+	// A loader that knows no overlays then ends with each region's first content.
+	slices.SortStableFunc(segments, func(a, b *segment) int { return cmp.Compare(b.Flags&elf.SegmentOverlay, a.Flags&elf.SegmentOverlay) })
 	for _, o := range l.outputs {
 		if o.kind == elf.Note && (o.isLoaded() || o.name == nameNote) {
 			segments = append(segments, &segment{
@@ -40,14 +51,16 @@ func (l *linker) groupSegments() (segments []*segment) {
 }
 
 // standsAlone reports whether loaders expect the section to have a segment to itself.
-func (o *output) standsAlone() bool { return o.name == ".toe" }
+func (o *output) standsAlone() bool { return o.name == ".toe" || o.overlay != 0 }
 
-func (s *segment) accepts(o *output) bool {
+func (s *segment) accepts(o *output, unpaged bool) bool {
 	last := s.members[len(s.members)-1]
 	end, start := uint64(last.loadAddr)+uint64(last.size), uint64(o.loadAddr)
 	switch {
 	case last.standsAlone() || o.standsAlone() || o.loadAddr-o.addr != s.LoadAddr-s.Addr || start < end:
 		return false
+	case unpaged:
+		return last.kind != elf.NoBits || o.kind == elf.NoBits
 	case (end-1)/pageSize == start/pageSize:
 		return true
 	case alignUp(end, pageSize)+pageSize <= start, last.kind == elf.NoBits && o.kind != elf.NoBits:
@@ -68,24 +81,42 @@ func (s *segment) add(o *output) {
 	if o.flags&elf.Exec != 0 {
 		s.Flags |= elf.SegmentExec
 	}
+	if o.overlay != 0 {
+		s.Flags |= elf.SegmentOverlay
+	}
+}
+
+// canPad reports whether the segments can be rounded up to whole quadwords, as DMA needs, without running into each other.
+func canPad(segments []*segment) bool {
+	starts := map[uint32]bool{}
+	for _, s := range segments {
+		starts[s.Addr] = starts[s.Addr] || s.Type == elf.LoadSegment
+	}
+	for _, s := range segments {
+		for size := s.MemSize; s.Type == elf.LoadSegment && size%quadword != 0; size++ {
+			if starts[s.Addr+size] {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // placeInFile gives every output section its file offset, and returns the program headers.
 func (l *linker) placeInFile() []elf.Segment {
 	segments := l.groupSegments()
 	next := elf.HeadersSize(len(segments))
-	for i, s := range segments {
+	padded := canPad(segments)
+	for _, s := range segments {
 		if s.Type != elf.LoadSegment {
 			break
 		}
-		s.Offset = next + (s.Addr-next)%pageSize
+		s.Offset = next + (s.Addr-next)%s.Align
 		for _, o := range s.members {
 			o.offset = s.Offset + o.addr - s.Addr
 		}
-		// DMA moves whole quadwords, so a segment is padded unless that would reach the next.
-		padded := uint32(alignUp(uint64(s.MemSize), quadword))
-		if i+1 == len(segments) || segments[i+1].Type != elf.LoadSegment || segments[i+1].Addr-s.Addr >= padded || segments[i+1].Addr == s.Addr {
-			s.FileSize, s.MemSize = uint32(alignUp(uint64(s.FileSize), quadword)), padded
+		if padded {
+			s.FileSize, s.MemSize = uint32(alignUp(uint64(s.FileSize), quadword)), uint32(alignUp(uint64(s.MemSize), quadword))
 		}
 		next = s.Offset + s.FileSize
 	}

@@ -100,7 +100,7 @@ func (w *symbolWriter) addLocals(f *file) {
 func (w *symbolWriter) addGlobal(s *symbol) {
 	out := elf.Symbol{Name: s.name, Bind: elf.Global, Section: elf.Undefined}
 	switch t := s.target(); {
-	case t.isDiscarded(), s.state == undefined && !s.referenced:
+	case t.isDiscarded(), s.state == undefined && !s.required && !w.keepsRelocs():
 		return
 	case s.state == scripted:
 		out = w.placed(out, t.value, s.assigned.out)
@@ -109,16 +109,26 @@ func (w *symbolWriter) addGlobal(s *symbol) {
 		out.Value = s.align
 	case s.state != undefined:
 		out = w.placed(*s.definition(), t.address(0), t.output())
-	case !s.needed:
-		out.Bind = elf.Weak
+	default:
+		out.Bind = s.undefinedBinding()
+	}
+	if stub := w.overlays.stubs[stubKey{global: s}]; stub != nil && w.isHostEntry(s) {
+		out = w.placed(out, stub.addr(), stub.pool.out)
 	}
 	out.Visibility = s.visibility
-	if s.state == scripted && s.visibility == elf.Hidden && !w.Relocatable {
+	if s.state != undefined && s.visibility == elf.Hidden && (s.file == nil || s.section == nil) && !w.Relocatable {
 		out.Bind, out.Visibility = elf.Local, elf.Default
 	}
 	if index := w.add(out); s.state == undefined || w.keepsRelocs() {
 		w.globals[s] = index
 	}
+}
+
+func (s *symbol) undefinedBinding() elf.Binding {
+	if s.needed {
+		return elf.Global
+	}
+	return elf.Weak
 }
 
 // addRelocs passes on the relocations that only the host can apply, or all of them if the options say so.
@@ -153,8 +163,8 @@ func (w *symbolWriter) rewritten(s *section, r elf.Reloc, t target) elf.Reloc {
 		r.Symbol, r.Addend = elf.NoSymbol, int32(addr-home.addr+home.offset)
 	case named:
 		r.Symbol = index
-	case t.isUndefined(): // the symbol table is stripped, but the embedder needs this name
-		r.Symbol = w.add(elf.Symbol{Name: t.global.name, Bind: elf.Global, Section: elf.Undefined})
+	case t.isUndefined(): // the embedder needs this name
+		r.Symbol = w.add(elf.Symbol{Name: t.global.name, Bind: t.global.undefinedBinding(), Section: elf.Undefined})
 		w.globals[t.global] = r.Symbol
 	case home != nil && home.present && w.keepsRelocs():
 		r.Symbol, r.Addend = home.index, int32(addr-home.addr) // the sections' symbols come first
