@@ -150,10 +150,13 @@ func rightPart(effective uint64) (addr, offset, n uint64) {
 	return effective - n, 16 - n, n
 }
 
-// loadVector zeroes the other bytes, as lvlx and lvrx must and the element loads may.
+// loadVector zeroes the other bytes for lvlx and lvrx. After an element load they are undefined, and stay as they were.
 func loadVector(locate span) semantics {
 	return func(c *CPU, w word) {
 		var v Vector
+		if isElement := w.extended() < 512; isElement {
+			v = *c.vt(w)
+		}
 		if addr, offset, n := locate(c.indexed(w)); n != 0 {
 			copy(v[offset:], c.read(addr, n))
 		}
