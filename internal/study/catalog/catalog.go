@@ -9,6 +9,7 @@ import (
 	"github.com/spukit/spukit/internal/study"
 	ackley "github.com/spukit/spukit/kernels/ackley/host"
 	matmul "github.com/spukit/spukit/kernels/matmul/host"
+	montecarlo "github.com/spukit/spukit/kernels/montecarlo/host"
 	multiply "github.com/spukit/spukit/kernels/multiply/host"
 	tsp "github.com/spukit/spukit/kernels/tsp/host"
 )
@@ -17,6 +18,7 @@ import (
 func All() []*study.Study {
 	return []*study.Study{
 		// Alam, Meredith and Vetter
+		montecarlo.Study(),
 		ackley.Study(),
 		tsp.Study(),
 

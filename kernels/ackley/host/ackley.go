@@ -44,7 +44,7 @@ func run(t *study.Trial) (study.Outcome, error) {
 	outcome := solution.Outcome()
 	// A gene takes two products, two sums and a cosine, and the rest of the formula ten more.
 	outcome.Flops = float64(t.Options["generations"]) * float64(t.Size) * float64(5*problem.Genes+10)
-	outcome.Summary = fmt.Sprintf("the best fitness fell from %.4f to %.4f; the minimum is 0", solution.First, solution.Last)
+	outcome.Summary = fmt.Sprintf("the best fitness went from %.4f to %.4f; the minimum is 0", solution.First, solution.Last)
 	return outcome, err
 }
 

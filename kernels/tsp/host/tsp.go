@@ -84,7 +84,7 @@ func solve[G genetic.Gene](t *study.Trial, towns []town) (study.Outcome, error) 
 	best := tour(towns, solution.Best)
 	outcome := solution.Outcome()
 	outcome.Size, outcome.File = len(towns), formatTour(best)
-	outcome.Summary = fmt.Sprintf("the best tour's length fell from %.6g to %.6g", float64(solution.First)*scale, length(best))
+	outcome.Summary = fmt.Sprintf("the best tour's length went from %.6g to %.6g", float64(solution.First)*scale, length(best))
 	return outcome, err
 }
 
