@@ -23,6 +23,7 @@ import (
 	"github.com/spukit/spukit/emu/check"
 	"github.com/spukit/spukit/emu/hostcall"
 	"github.com/spukit/spukit/emu/internal/clock"
+	"github.com/spukit/spukit/emu/jit"
 	"github.com/spukit/spukit/emu/memory"
 	"github.com/spukit/spukit/emu/mfc"
 	"github.com/spukit/spukit/internal/diag"
@@ -69,6 +70,7 @@ type Config struct {
 	Engine Engine
 	Checks Checks
 	Fast   bool // an instruction takes one cycle; DMA keeps its timing
+	JIT    jit.Options
 
 	// MaxCycles ends a run that takes longer. Zero is no limit.
 	MaxCycles uint64
@@ -99,6 +101,8 @@ type Machine struct {
 	heap    heap
 	buffers map[string]*memory.Buffer
 	images  map[*elf.Image]*memory.Buffer // the copies in main memory
+
+	translations *jit.Cache // nil for the interpreter
 
 	spes []*SPE // all that were ever made
 	open [maxSPEs]*SPE
@@ -141,9 +145,12 @@ func New(config Config) (*Machine, error) {
 		return nil, fmt.Errorf("unknown machine %q: the machines are %s, %s and %s", config.Model, PS3, QS20, QS22)
 	}
 	switch config.Engine {
-	case Auto, Interpreter, "":
-	case JIT:
-		return nil, errors.New("the JIT is not available on this host")
+	case Interpreter:
+	case Auto, JIT, "":
+		var err error
+		if m.translations, err = jit.New(config.JIT); err != nil && config.Engine == JIT {
+			return nil, err
+		}
 	default:
 		return nil, fmt.Errorf("unknown engine %q: the engines are %s, %s and %s", config.Engine, Auto, Interpreter, JIT)
 	}

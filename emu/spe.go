@@ -72,6 +72,9 @@ func (m *Machine) NewSPE(options SPEOptions) (*SPE, error) {
 		chip = isa.PowerXCell
 	}
 	s.core = spu.New(chip, !m.config.Fast)
+	if m.translations != nil {
+		m.translations.Attach(s.core)
+	}
 	s.program = check.Program{Name: fmt.Sprint("SPE ", s.number), Core: s.core}
 	var err error
 	if s.unit, err = m.chip.NewUnit(s.String(), (*wiring)(s), &s.core.LS, s.LocalStoreAddr()); err != nil {

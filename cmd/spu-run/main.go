@@ -46,6 +46,7 @@ func main() {
 		Description: description,
 		Flags: slices.Concat(runspec.Flags(), hostFlags(), viewFlags(), debugFlags(), testFlags(), []cli.Flag{
 			&cli.StringFlag{Category: viewCategory, Name: "json", Usage: "write the result for scripts to `FILE`, also after a fault"},
+			&cli.BoolFlag{Category: viewCategory, Name: "jit-dump", Usage: "list the x86-64 code of each translation on standard error"},
 			&cli.StringFlag{Name: "write-kernels", Usage: "copy the runtime, lessons, examples and case studies into `DIR`"},
 		}),
 	}}
@@ -71,6 +72,9 @@ func run(c *command.Command, ctx *cli.Context) error {
 	spec.Args = append([]string{paths[0]}, c.Rest...)
 	spec.Config.Stdin, spec.Config.Stdout, spec.Config.Stderr = os.Stdin, c.Writer, c.ErrWriter
 	spec.Config.OnWarning = func(warning emu.Diagnostic) { c.Report(warning) }
+	if ctx.Bool("jit-dump") {
+		spec.Config.JIT.Dump = c.ErrWriter
+	}
 
 	p := &program{spec: spec, flags: ctx}
 	if err := p.build(c, paths); err != nil {

@@ -109,7 +109,7 @@ func (s *State) Snapshot(into *Snapshot, explained bool) {
 }
 
 // Skip takes a pipeline whose snapshot is from to the snapshot to, over instructions that it is not
-// shown. They took at least one cycle. AddTotals accounts for them, at any later time.
+// shown. AddTotals accounts for them, at any later time.
 func (s *State) Skip(from, to *Snapshot, cycles, portCycles uint64) {
 	s.clock += cycles
 	s.PortCycles += portCycles

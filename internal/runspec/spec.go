@@ -14,6 +14,7 @@ import (
 
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/jit"
 	"github.com/spukit/spukit/internal/command"
 	"github.com/spukit/spukit/internal/textfile"
 )
@@ -47,6 +48,7 @@ func Flags() []cli.Flag {
 		&cli.StringFlag{Category: machine, Name: "machine", Value: string(emu.PS3), Usage: "`MODEL`: ps3 (6 SPEs), qs20 (16) or qs22 (16 of the PowerXCell 8i)"},
 		&cli.StringFlag{Category: machine, Name: "spes", Value: "1", Usage: "run `N` copies of the program"},
 		&cli.StringFlag{Category: machine, Name: "engine", Value: string(emu.Auto), Usage: "`ENGINE`: auto, interp or jit; all give the same results and cycles"},
+		&cli.BoolFlag{Category: machine, Name: "jit-avx2", Usage: "keep the JIT to AVX2 on a host that has AVX-512"},
 		&cli.BoolFlag{Category: machine, Name: "fast", Usage: "no timing: an instruction takes one cycle"},
 		&cli.StringFlag{Category: machine, Name: "max-cycles", Usage: "end with status 124 after `N` cycles"},
 		&cli.BoolFlag{Category: machine, Name: "strict", Usage: "make warnings faults, and also check registers and the calling convention"},
@@ -60,7 +62,7 @@ func FromFlags(ctx *cli.Context) (*Spec, error) {
 		Build: spukit.Options{Call: ctx.String("call"), IncludeDirs: ctx.StringSlice("I"), Defines: ctx.StringSlice("D")},
 		Config: emu.Config{
 			Model: emu.Model(strings.ToLower(ctx.String("machine"))), Engine: emu.Engine(ctx.String("engine")),
-			Fast: ctx.Bool("fast"), Dir: ctx.String("dir"),
+			Fast: ctx.Bool("fast"), Dir: ctx.String("dir"), JIT: jit.Options{AVX2: ctx.Bool("jit-avx2")},
 		},
 		Sets: ctx.StringSlice("set"), Prints: ctx.StringSlice("print"), Buffers: ctx.StringSlice("buffer"), Saves: ctx.StringSlice("save"),
 	}

@@ -28,6 +28,10 @@ func BenchmarkAgainstNative(b *testing.B) {
 		tries int
 		flags []string
 	}{
+		{"jit/fast", 5, []string{"--engine=jit", "--fast"}},
+		{"jit/timed", 5, []string{"--engine=jit"}},
+		{"avx2/fast", 5, []string{"--engine=jit", "--jit-avx2", "--fast"}},
+		{"avx2/timed", 5, []string{"--engine=jit", "--jit-avx2"}},
 		{"interp/fast", 1, []string{"--engine=interp", "--fast"}},
 		{"interp/timed", 1, []string{"--engine=interp"}},
 	} {

@@ -1,0 +1,33 @@
+package jit
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/arch/x86/x86asm"
+)
+
+// dump lists a trace's steps, and its translation in Intel's syntax with addresses from the entry.
+func (t *trace) dump(w io.Writer) {
+	var text strings.Builder
+	code := t.code.Bytes[t.code.Entry:]
+	fmt.Fprintf(&text, "trace at %#05x: %d instructions, %d exits, %d bytes%v\n", t.head(), len(t.steps), len(t.exits), len(code), t.caution)
+	for _, step := range t.steps {
+		fmt.Fprintf(&text, "  %05x  %s\n", step.PC, step.Inst.Format(step.PC))
+	}
+	text.WriteString("main line:\n")
+	for at := 0; at < len(code); {
+		if at == t.code.Stubs-t.code.Entry {
+			text.WriteString("exits:\n")
+		}
+		inst, err := x86asm.Decode(code[at:], 64)
+		if err != nil {
+			fmt.Fprintf(&text, "  %5x  %v\n", at, err)
+			break
+		}
+		fmt.Fprintf(&text, "  %5x  %s\n", at, x86asm.IntelSyntax(inst, uint64(at), nil))
+		at += inst.Len
+	}
+	fmt.Fprintln(w, text.String())
+}

@@ -1,0 +1,49 @@
+package native
+
+import (
+	"os"
+	"runtime"
+	"unsafe"
+)
+
+// An Arena is memory for code. Each page is either writable or executable, never both.
+// It is unmapped when the Arena is collected.
+type Arena struct {
+	memory []byte
+	used   int
+}
+
+// Alignment is that of each piece of code in an Arena: a cache line.
+const Alignment = 64
+
+// NewArena reserves address space. Pages are allocated as they are filled.
+func NewArena(size int) (*Arena, error) {
+	memory, err := reserve(size)
+	if err != nil {
+		return nil, err
+	}
+	a := &Arena{memory: memory}
+	runtime.AddCleanup(a, release, memory)
+	return a, nil
+}
+
+// Used returns the offset at which the next piece of code will lie.
+func (a *Arena) Used() int { return a.used }
+
+// Fits reports whether there is room for a piece of code.
+func (a *Arena) Fits(code []byte) bool { return a.used+len(code) <= len(a.memory) }
+
+// Add appends a piece of code that fits, and returns its address. No code of the arena may be running.
+func (a *Arena) Add(code []byte) (uintptr, error) {
+	start := a.used
+	pages := a.memory[start&^(os.Getpagesize()-1) : start+len(code)]
+	if err := protect(pages, false); err != nil {
+		return 0, err
+	}
+	copy(a.memory[start:], code)
+	a.used = (start + len(code) + Alignment - 1) &^ (Alignment - 1)
+	return uintptr(unsafe.Pointer(&a.memory[start])), protect(pages, true)
+}
+
+// Truncate frees all that was added since Used returned size.
+func (a *Arena) Truncate(size int) { a.used = size }
