@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spukit/spukit/emu/pipeline"
@@ -67,7 +68,7 @@ type floor struct {
 // WriteHTML writes one page that needs nothing else: the explanation, a timeline of each hot loop,
 // what each SPE did when, and the source with the cycles of each line. It stays under 5 MB.
 func (r *Report) WriteHTML(w io.Writer) error {
-	t, err := template.ParseFS(pageFiles, "page/*")
+	t, err := template.New("").Funcs(template.FuncMap{"spans": codeSpans}).ParseFS(pageFiles, "page/*")
 	if err != nil {
 		return err
 	}
@@ -113,15 +114,28 @@ func newPageLoop(l hotLoop, total uint64, source *sourceView) pageLoop {
 	return shown
 }
 
-// stallWords lists the stalls among some cycles, for each of so many times.
-func stallWords(cycles *counts.Cycles, times uint64) string {
-	var parts []string
-	for cause := pipeline.Nop + 1; cause < pipeline.NumCauses; cause++ {
-		if each := float64(cycles[cause]) / float64(max(times, 1)); each >= 0.05 {
-			parts = append(parts, fmt.Sprint(causeWords[cause], " ", english.Decimal(each)))
-		}
+// worstStall gives the largest stall among some cycles, for each of so many times.
+func worstStall(cycles *counts.Cycles, times uint64) string {
+	stalls := cycles[pipeline.Nop+1:]
+	most := slices.Max(stalls)
+	each := float64(most) / float64(max(times, 1))
+	if each < 0.05 {
+		return ""
 	}
-	return strings.Join(parts, ", ")
+	return fmt.Sprint(english.Decimal(each), " ", causeWords[pipeline.Nop+1:][slices.Index(stalls, most)])
+}
+
+// A textSpan is a part of a sentence, and whether it stood between backquotes.
+type textSpan struct {
+	Text string
+	Code bool
+}
+
+func codeSpans(sentence string) (spans []textSpan) {
+	for i, text := range strings.Split(sentence, "`") {
+		spans = append(spans, textSpan{text, i%2 == 1})
+	}
+	return spans
 }
 
 // shorten cuts text to a number of characters.

@@ -117,7 +117,7 @@ func (v *sourceView) addProgram(p *counts.Program) (rows []*sourceRow) {
 
 func (row *sourceRow) describe(hottest, total uint64) {
 	cycles := row.cycles.Total()
-	row.Runs, row.Cycles, row.Stalls = english.Number(row.runs), english.Number(cycles), stallWords(&row.cycles, row.runs)
+	row.Runs, row.Cycles, row.Stalls = english.Number(row.runs), english.Number(cycles), worstStall(&row.cycles, row.runs)
 	row.Bar, row.Hot = slicesOf(&row.cycles, hottest), cycles*leastShare >= total
 	tip := []string{fmt.Sprintf("%s, %.1f%% of the run", english.Count(cycles, "cycle"), english.Share(cycles, total))}
 	for _, part := range row.Bar {

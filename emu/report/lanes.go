@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/mfc"
 	"github.com/spukit/spukit/emu/report/internal/advice"
@@ -67,32 +69,65 @@ func (l *lanes) attach(spe *emu.SPE) {
 	spe.MFC().Observe(watcher.observe)
 }
 
-// A dmaWatcher joins an SPE's overlapping transfers into spans.
+// A dmaWatcher turns an SPE's transfers into spans that do not overlap in one direction.
 type dmaWatcher struct {
 	*lanes
 	spe       *emu.SPE
+	held      []*mfc.Command
 	inFlight  [activities]int
 	open      [activities]span
 	busySince uint64
 }
 
 func (d *dmaWatcher) observe(phase mfc.Phase, c *mfc.Command) {
-	if phase != mfc.Planned && phase != mfc.Moved || !c.Op.IsGet() && !c.Op.IsPut() {
+	switch {
+	case phase == mfc.Completed:
+		d.release(c)
+	case !c.Op.IsGet() && !c.Op.IsPut():
+	case phase == mfc.Planned && c.Waiting():
+		d.held = append(d.held, c)
+	case phase == mfc.Planned:
+		d.begin(c)
+	case phase == mfc.Moved:
+		d.end(c)
+	}
+}
+
+// release begins the commands that a fence or a barrier held back only for one that is done.
+func (d *dmaWatcher) release(done *mfc.Command) {
+	if len(d.held) == 0 {
 		return
 	}
-	now, way := d.spe.Machine().Now(), putting
+	queue := d.spe.MFC().Commands()
+	d.held = slices.DeleteFunc(d.held, func(c *mfc.Command) bool {
+		earlier := queue[:max(slices.Index(queue, c), 0)]
+		free := !slices.ContainsFunc(earlier, func(other *mfc.Command) bool { return other != done && c.Ordered(other) })
+		if free {
+			d.begin(c)
+		}
+		return free
+	})
+}
+
+func wayOf(c *mfc.Command) activity {
 	if c.Op.IsGet() {
-		way = getting
+		return getting
 	}
-	if phase == mfc.Planned {
-		if d.inFlight[getting]+d.inFlight[putting] == 0 {
-			d.busySince = now
-		}
-		if d.inFlight[way]++; d.inFlight[way] == 1 {
-			d.open[way] = span{number: d.spe.Number(), activity: way, from: now}
-		}
-		return
+	return putting
+}
+
+func (d *dmaWatcher) begin(c *mfc.Command) {
+	now, way := d.spe.Machine().Now(), wayOf(c)
+	if d.inFlight[getting]+d.inFlight[putting] == 0 {
+		d.busySince = now
 	}
+	if d.inFlight[way]++; d.inFlight[way] == 1 {
+		d.open[way] = span{number: d.spe.Number(), activity: way, from: now}
+	}
+}
+
+func (d *dmaWatcher) end(c *mfc.Command) {
+	now, way := d.spe.Machine().Now(), wayOf(c)
 	for _, t := range c.Transfers {
 		d.open[way].detail += uint64(t.Size)
 		d.transfers.Add(t.EA, t.LSA, t.Size)

@@ -101,43 +101,52 @@ func feeds(a, b isa.Inst) bool {
 }
 
 func (l Loop) edited(edits []Edit) Loop {
-	nop, lnop := isa.Lookup("nop").Word, isa.Lookup("lnop").Word
-	code := make([][]isa.Inst, len(l.Path))
+	nop := Step{Inst: isa.Lookup("nop").Word, Target: pipeline.NotTaken}
+	lnop := Step{Inst: isa.Lookup("lnop").Word, Target: pipeline.NotTaken}
+	steps := make([][]Step, len(l.Path))
 	for i, step := range l.Path {
-		code[i] = []isa.Inst{step.Inst}
+		steps[i] = []Step{step}
 	}
 	base := l.Path[0].PC
 	for _, edit := range edits {
-		switch inst := l.Path[edit.Step].Inst; edit.Kind {
+		switch step := l.Path[edit.Step]; edit.Kind {
 		case Shift:
 			base += 4
 		case NopBefore:
-			code[edit.Step] = []isa.Inst{nop, inst}
+			steps[edit.Step] = []Step{nop, step}
 		case LnopAfter:
-			code[edit.Step] = []isa.Inst{inst, lnop}
+			steps[edit.Step] = []Step{step, lnop}
 		case Remove:
-			code[edit.Step] = nil
+			steps[edit.Step] = nil
 		case SwitchPipe:
-			code[edit.Step][0] = [...]isa.Inst{isa.Even: lnop, isa.Odd: nop}[PipeOf(inst)]
+			steps[edit.Step][0] = [...]Step{isa.Even: lnop, isa.Odd: nop}[PipeOf(step.Inst)]
 		}
 	}
-	return l.relaid(slices.Concat(code...), base)
+	return l.relaid(slices.Concat(steps...), base)
 }
 
-// relaid returns a straight loop with other code. Hints for its branch follow the branch.
-func (l Loop) relaid(code []isa.Inst, base uint32) Loop {
-	moved := Straight(code, base)
-	last := moved.Path[len(code)-1].PC
-	for i := range moved.Path {
-		step := &moved.Path[i]
-		if _, ok := step.Inst.HintedBranch(step.PC); ok {
-			branch := step.Inst.Mnemonic().Operands[0]
-			step.Inst = step.Inst&^branch.Mask() | branch.Encode(int32(last-step.PC))
+// relaid returns a straight loop with its steps in new places, from base on. Hints for its branch
+// follow the branch; any other hint still names none of the loop's.
+func (l Loop) relaid(steps []Step, base uint32) Loop {
+	oldStart, oldBranch, branch := l.Path[0].PC, l.Path[len(l.Path)-1].PC, base+4*uint32(len(steps)-1)
+	move := func(step Step, pc uint32) Step {
+		if named, ok := step.Inst.HintedBranch(step.PC); ok {
+			field := step.Inst.Mnemonic().Operands[0]
+			if step.Inst &^= field.Mask(); named == oldBranch {
+				step.Inst |= field.Encode(int32(branch - pc))
+			}
+		}
+		if step.PC = pc; step.Target == oldStart {
 			step.Target = base
 		}
+		return step
 	}
-	if len(l.Entry) > 0 {
-		return moved.Hinted()
+	var moved Loop
+	for _, step := range l.Entry {
+		moved.Entry = append(moved.Entry, move(step, branch-4))
+	}
+	for i, step := range steps {
+		moved.Path = append(moved.Path, move(step, base+4*uint32(i)))
 	}
 	return moved
 }
@@ -169,7 +178,7 @@ func (l Loop) Reorder(chip isa.Chip) (order []int, reordered Loop) {
 	// Every instruction is offered the slot of its own pipe: padding is settled afterwards.
 	state := pipeline.New(chip)
 	slot := func(i int) uint32 { return 8 + 4*uint32(PipeOf(l.Path[i].Inst)) }
-	var code []isa.Inst
+	var steps []Step
 	for len(left) > 0 {
 		choice, best := -1, [3]int{}
 		for _, i := range left {
@@ -183,13 +192,13 @@ func (l Loop) Reorder(chip isa.Chip) (order []int, reordered Loop) {
 			}
 		}
 		Step{slot(choice), l.Path[choice].Inst, pipeline.NotTaken}.Issue(&state, new(pipeline.Event))
-		order, code = append(order, choice), append(code, l.Path[choice].Inst)
+		order, steps = append(order, choice), append(steps, l.Path[choice])
 		left = slices.DeleteFunc(left, func(i int) bool { return i == choice })
 		for _, j := range after[choice] {
 			waiting[j]--
 		}
 	}
-	_, reordered = l.relaid(code, l.Path[0].PC&^7).Pad(chip)
+	_, reordered = l.relaid(steps, l.Path[0].PC&^7).Pad(chip)
 	return order, reordered
 }
 

@@ -56,7 +56,7 @@ func Analyze(p *counts.Program, transfers Transfers) *Analysis {
 	for _, rule := range []func(){
 		a.overlays, a.polling, a.division, a.multiplication, a.scalars,
 		a.inlining, a.shortLoops, a.conditions, a.hints,
-		a.fusion, a.schedules, a.dependences, a.parity,
+		a.fusion, a.schedules, a.dependences, a.parity, a.pipeOrder,
 		a.channels, a.otherStalls,
 	} {
 		rule()
@@ -168,9 +168,9 @@ func (a *Analysis) regions() (regions []region) {
 	return regions
 }
 
-// name returns "fa at k.s:12".
+// name returns "`fa` at k.s:12". Without the quotes, mnemonics such as a and or would read as words.
 func (a *Analysis) name(s *counts.Site) string {
-	return fmt.Sprintf("%v at %s", s.Inst.Op(), a.Where(s.Place))
+	return fmt.Sprintf("`%v` at %s", s.Inst.Op(), a.Where(s.Place))
 }
 
 // nameAt is name for a place that an event gave.

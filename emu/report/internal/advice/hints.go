@@ -30,6 +30,9 @@ func (a *Analysis) hints() {
 			}
 		}
 		for _, miss := range misses {
+			if miss.Key.Prediction == pipeline.HintedNotTaken && miss.Times == 1 && s.Runs > 1 {
+				continue // a loop must end
+			}
 			if cycles := a.claimUpTo(miss.Cycles, one(s), pipeline.BranchMiss); cycles > 0 {
 				f := a.missFinding(s, miss)
 				f.Cycles = cycles
@@ -81,7 +84,7 @@ func (a *Analysis) missFinding(s *counts.Site, miss counts.Sum[counts.Outcome]) 
 func (a *Analysis) unhinted(s *counts.Site, miss counts.Sum[counts.Outcome]) Finding {
 	f := Finding{
 		Kind: "hint", Sites: one(s), Advice: "Hint the branch at " + a.Where(s.Place),
-		Reason: fmt.Sprintf("it is taken %s without a hint, and loses %s each time", english.Times(miss.Times), per(miss.Cycles, miss.Times)),
+		Reason: fmt.Sprintf("it is taken %s without a hint, at a loss of %s a time", english.Times(miss.Times), per(miss.Cycles, miss.Times)),
 	}
 	hint := "Give it a label and put `hbrr LABEL, TARGET`, where TARGET is its target,"
 	if at := a.Locate(miss.Key.Target); at.Symbol != "" && at.Offset == 0 {

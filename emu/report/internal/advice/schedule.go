@@ -46,7 +46,7 @@ func (a *Analysis) schedules() {
 			a.reordering(l, order, afterOrder)
 			continue
 		}
-		if afterPadding < now {
+		if afterPadding < now && len(edits) > 0 {
 			a.padding(l, edits, afterPadding)
 		}
 		depth, stalls := float64(l.Path.Depth(a.Chip)), l.steadyCycles(pipeline.Dependency)
@@ -106,8 +106,17 @@ func (a *Analysis) recurrence(l *Loop) {
 // Chain lists the instructions of a loop's longest recurrence.
 func (a *Analysis) Chain(l *Loop) string {
 	var names []string
+	times := map[string]uint64{} // a macro or a repeat has many on one line
 	for _, i := range l.Recurrence.Chain {
-		names = append(names, a.name(l.PathSites[i]))
+		name := a.name(l.PathSites[i])
+		if times[name]++; times[name] == 1 {
+			names = append(names, name)
+		}
+	}
+	for i, name := range names {
+		if times[name] > 1 {
+			names[i] += " (" + english.Times(times[name]) + ")"
+		}
 	}
 	return english.List(names, 5)
 }
@@ -143,59 +152,6 @@ func (a *Analysis) describeOrder(l *Loop, order []int) string {
 		lines = append(lines, line)
 	}
 	return "With its lines in the order " + strings.Join(lines, ", ")
-}
-
-func (a *Analysis) padding(l *Loop, edits []loops.Edit, after float64) {
-	f := Finding{Kind: "pad", Cycles: a.claimUpTo(l.over(l.Steady.PerIteration()-after), l.Sites, slices.Concat(issuing, computing)...)}
-	var steps []string
-	for _, edit := range edits {
-		s := l.PathSites[edit.Step]
-		f.Sites = append(f.Sites, s)
-		switch edit.Kind {
-		case loops.Shift:
-			step := "put .align 3 before the loop's label"
-			if s.PC%8 == 0 {
-				step = "put a nop before the loop's label, so that it starts at an address that is 4 mod 8"
-			}
-			steps = append(steps, step)
-		case loops.NopBefore:
-			steps = append(steps, "put nop before "+a.name(s))
-		case loops.LnopAfter:
-			steps = append(steps, "put lnop after "+a.name(s))
-		case loops.Remove:
-			steps = append(steps, "remove "+a.name(s))
-		case loops.SwitchPipe:
-			steps = append(steps, fmt.Sprintf("change %s to %v", a.name(s), [...]isa.Op{isa.Even: isa.LNOP, isa.Odd: isa.NOP}[loops.PipeOf(s.Inst)]))
-		}
-	}
-	f.Advice = fmt.Sprintf("Pad %s so that its instructions pair", a.loopName(l.Loop))
-	f.Reason = "its no-ops take cycles of their own"
-	if i := slices.IndexFunc(edits, func(e loops.Edit) bool { return e.Kind == loops.SwitchPipe }); i >= 0 {
-		s := l.PathSites[edits[i].Step]
-		f.Reason = fmt.Sprintf("%s goes to the %v pipe, where its slot needs the other, so it takes a cycle of its own", a.name(s), loops.PipeOf(s.Inst))
-	} else if reason, _ := a.wrongParity(l.Sites); reason != "" {
-		f.Reason = reason
-	}
-	remedy := english.List(steps, 12)
-	f.Remedy = fmt.Sprintf("%s%s. An iteration then takes %s instead of %s.",
-		strings.ToUpper(remedy[:1]), remedy[1:], english.Count(after, "cycle"), english.Decimal(l.Steady.PerIteration()))
-	a.add(f)
-}
-
-// wrongParity returns the sites that only their address kept from pairing, and describes the first.
-func (a *Analysis) wrongParity(sites []*counts.Site) (reason string, seconds []*counts.Site) {
-	seconds = filter(sites, func(s *counts.Site) bool {
-		first := a.At(s.Add(-1))
-		if first == nil || s.Pairing[pipeline.WrongParity] == 0 || s.Cycles[pipeline.Dependency] > 0 {
-			return false
-		}
-		return !loops.IsNop(s.Inst) && !loops.IsNop(first.Inst)
-	})
-	if len(seconds) == 0 {
-		return "", nil
-	}
-	return fmt.Sprintf("%s and %s suit the two pipes, but a pair must begin at an address that is 0 mod 8",
-		a.nameAt(seconds[0].Add(-1)), a.name(seconds[0])), seconds
 }
 
 func (a *Analysis) interleaving(l *Loop) {
@@ -281,23 +237,5 @@ func (a *Analysis) dependences() {
 			f.Cycles = a.claim(r.sites, pipeline.Dependency)
 			a.add(f)
 		}
-	}
-}
-
-// parity takes the lost pairs of code that cannot be replayed.
-func (a *Analysis) parity() {
-	for _, r := range a.regions() {
-		if slices.ContainsFunc(a.Hot, func(l *Loop) bool { return l.Holds(r.sites[0]) && l.isPlain() && len(l.PathSites) <= longestReordered }) {
-			continue
-		}
-		reason, seconds := a.wrongParity(r.sites)
-		f := Finding{
-			Kind: "pad", Advice: fmt.Sprintf("Pad %s so that its instructions pair", r.name), Reason: reason, Sites: seconds,
-			Remedy: "Move such a pair on by one word, with an lnop after a lone even-pipe instruction before it, or a nop before a lone odd-pipe one.",
-		}
-		for _, s := range seconds {
-			f.Cycles += a.claimUpTo(s.Pairing[pipeline.WrongParity], one(s), issuing...)
-		}
-		a.add(f)
 	}
 }

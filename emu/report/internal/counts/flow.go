@@ -74,8 +74,11 @@ type Loop struct {
 // Iterations returns how often the loop went round, over all its entries.
 func (l *Loop) Iterations() uint64 { return l.Header.Runs }
 
-// Holds reports whether a site is one of the loop's.
+// Holds reports whether a site is one of the loop's. Nil is not.
 func (l *Loop) Holds(s *Site) bool {
+	if s == nil {
+		return false
+	}
 	_, ok := slices.BinarySearchFunc(l.Sites, s, func(a, b *Site) int { return a.Compare(b.Place) })
 	return ok
 }

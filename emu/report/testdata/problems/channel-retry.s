@@ -1,4 +1,4 @@
-# SAYS: Put more work before rchcnt
+# SAYS: Put more work before `rchcnt`
 	.include "data.inc"
 f:	ila	$10, data
 	il	$11, 256

@@ -1,4 +1,4 @@
-# SAYS: Pad the loop at .*: nop at .* goes to the even pipe
+# SAYS: Pad the loop at .*: `nop` at .* goes to the even pipe
 	.include "data.inc"
 f:	ila	$10, data
 	il	$11, 256
