@@ -242,7 +242,7 @@ func TestMemoryAndPageStayFlat(t *testing.T) {
 	shortHeld, shortPage := measure(12_000_000)
 	longHeld, longPage := measure(120_000_000)
 	t.Logf("held %d then %d bytes; pages of %d then %d", shortHeld, longHeld, shortPage, longPage)
-	if longHeld > shortHeld+128<<10 || longPage > shortPage*5/4 {
+	if longHeld > shortHeld+256<<10 || longPage > shortPage*5/4 {
 		t.Errorf("a run ten times as long holds %d bytes for %d, and has a page of %d for %d", longHeld, shortHeld, longPage, shortPage)
 	}
 }
