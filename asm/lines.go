@@ -39,6 +39,8 @@ type lineTable struct {
 	lastFileAt place
 	state      lineRow // as .loc left it
 	pending    bool    // state waits for an instruction
+	lastRow    location
+	view       int64 // how many rows came before the last at its location
 
 	marksLabels   bool
 	warnedOfStabs bool
@@ -96,6 +98,9 @@ func (a *assembler) addRow() {
 		row.location = a.here()
 		a.subsection.rows = append(a.subsection.rows, row)
 		a.work += fixupWork
+	}
+	if t.view++; t.lastRow != a.here() {
+		t.view, t.lastRow = 0, a.here()
 	}
 	t.pending = false
 	t.state = lineRow{file: t.state.file, line: t.state.line, column: t.state.column, isa: t.state.isa, notStatement: t.state.notStatement}
@@ -178,6 +183,8 @@ func (a *assembler) loc() error {
 	if a.has(i) && a.tokens[a.operands[i].First].Kind == syntax.Number {
 		number("a column", &row.column)
 	}
+	var view syntax.Token
+	var restart bool
 	for i < len(a.operands) && err == nil {
 		option := &a.operands[i]
 		i++
@@ -198,9 +205,13 @@ func (a *assembler) loc() error {
 			number("a discriminator", &row.discriminator)
 		case "view":
 			// "view -0" reads as one expression, and any other view as two.
-			if option.First == option.Last {
-				err = a.nameView(i)
+			if restart = option.First != option.Last; restart {
+				view = a.tokens[option.Last]
+			} else if a.has(i) {
+				view = a.tokens[a.operands[i].First]
 				i++
+			} else {
+				err = a.missingOperand()
 			}
 		default:
 			err = problemAt(word.Span, "unknown option of .loc (basic_block, prologue_end, epilogue_begin, is_stmt, isa, discriminator or view)")
@@ -209,27 +220,25 @@ func (a *assembler) loc() error {
 	if err != nil {
 		return err
 	}
-	t.state, t.pending = row, true
+	if t.state, t.pending = row, true; view.Kind != syntax.End {
+		return a.addViewedRow(view, restart)
+	}
 	return nil
 }
 
-// nameView sets a symbol to the number of rows that precede this one at its address.
-func (a *assembler) nameView(i int) error {
-	if !a.has(i) {
-		return a.missingOperand()
+// addViewedRow handles .loc's "view", which places the row at once. A symbol after it gets the number
+// of rows that precede this one at its address; "-0" starts the count again.
+func (a *assembler) addViewedRow(view syntax.Token, restart bool) error {
+	if restart {
+		a.lines.lastRow = location{}
 	}
-	token := a.tokens[a.operands[i].First]
-	if token.Kind != syntax.Name {
+	a.addRow()
+	if view.Kind != syntax.Name {
 		return nil
 	}
-	s, err := a.redefine(token.In(a.text), token.Span)
-	if err != nil {
-		return err
+	s, err := a.redefine(view.In(a.text), view.Span)
+	if err == nil {
+		s.definition, s.equate = equated, &equate{value: constant(a.lines.view)}
 	}
-	var view int64
-	for rows, here := a.subsection.rows, a.here(); view < min(int64(len(rows)), maxNesting) && rows[int64(len(rows))-1-view].location == here; {
-		view++
-	}
-	s.definition, s.equate = equated, &equate{value: constant(view)}
-	return nil
+	return err
 }
