@@ -16,20 +16,24 @@ func TestMeasure(t *testing.T) {
 	code := func(name string, addr uint32, size int) elf.Section {
 		return elf.Section{Name: name, Type: elf.ProgBits, Flags: elf.Alloc | elf.Exec, Addr: addr, Data: make([]byte, size)}
 	}
-	image := &elf.Image{
-		Object: elf.Object{Sections: []elf.Section{
-			code(".text", 0x80, 0x100), code(".one", 0x180, 0x40), code(".two", 0x180, 0x200),
-			{Name: ".data", Type: elf.ProgBits, Flags: elf.Alloc | elf.Write, Addr: 0x400, Data: make([]byte, 0x10)},
-			{Name: ".bss", Type: elf.NoBits, Flags: elf.Alloc | elf.Write, Addr: 0x410, Zeros: 0x1000},
-			{Name: ".comment", Type: elf.ProgBits, Data: make([]byte, 0x9000)},
-		}},
-		Overlays: []elf.Overlay{{Number: 1, Region: 1, Section: 1, Addr: 0x180, Size: 0x40}, {Number: 2, Region: 1, Section: 2, Addr: 0x180, Size: 0x200}},
+	contents := &elf.Object{Sections: []elf.Section{
+		code(".text", 0x80, 0x100), code(".one", 0x180, 0x40), code(".two", 0x180, 0x200),
+		{Name: ".data", Type: elf.ProgBits, Flags: elf.Alloc | elf.Write, Addr: 0x400, Data: make([]byte, 0x10)},
+		{Name: ".bss", Type: elf.NoBits, Flags: elf.Alloc | elf.Write, Addr: 0x410, Zeros: 0x1000},
+		{Name: ".comment", Type: elf.ProgBits, Data: make([]byte, 0x9000)},
+	}}
+	copy(contents.Sections[0].Data, "\x1c\xf0\x00\x81") // ai $sp, $sp, -64
+	image, err := elf.NewImage(contents, 0x80, nil)
+	if err != nil {
+		t.Fatal(err)
 	}
+	image.Overlays = []elf.Overlay{{Number: 1, Region: 1, Section: 1, Addr: 0x180, Size: 0x40}, {Number: 2, Region: 1, Section: 2, Addr: 0x180, Size: 0x200}}
+	got := dump.Measure(image)
 	want := dump.Usage{
 		Code: 0x100, Data: 0x10, BSS: 0x1000, Regions: []dump.Region{{Addr: 0x180, Size: 0x200, Overlays: 2}},
-		Gaps: 0x100, Free: 0x40000 - 0x1410,
+		Gaps: 0x100, Stack: got.Stack, Free: 0x40000 - 0x1410 - 64,
 	}
-	if got := dump.Measure(image); !reflect.DeepEqual(got, want) {
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

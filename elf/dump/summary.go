@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/isa"
+	"github.com/spukit/spukit/overlay"
 )
 
 // Usage says how many bytes of local store an image gives to what.
@@ -14,7 +17,7 @@ type Usage struct {
 	Code, Data, BSS int64 // outside overlays
 	Regions         []Region
 	Gaps            int64 // between sections, and below the first
-	Stack           int64 // on the deepest path of calls
+	Stack           *overlay.StackReport
 	Free            int64 // for the heap; negative if the stack would run into the program
 }
 
@@ -26,7 +29,7 @@ type Region struct {
 
 // Measure returns an image's use of local store.
 func Measure(image *elf.Image) Usage {
-	var u Usage
+	u := Usage{Stack: overlay.AnalyzeStack(image)}
 	regions := map[int]int{}
 	isOverlay := map[int]bool{}
 	for _, o := range image.Overlays {
@@ -58,7 +61,7 @@ func Measure(image *elf.Image) Usage {
 		end, u.Gaps = max(end, r.Addr+r.Size), u.Gaps-r.Size
 	}
 	u.Gaps += end
-	u.Free = isa.LocalStoreSize - end - u.Stack
+	u.Free = isa.LocalStoreSize - end - int64(u.Stack.Bytes)
 	return u
 }
 
@@ -77,6 +80,20 @@ func WriteSummary(w io.Writer, image *elf.Image) error {
 		row(fmt.Sprint("overlay region ", i+1), r.Size, fmt.Sprintf("%d overlay%s at %#x", r.Overlays, pick(r.Overlays == 1, "", "s"), r.Addr))
 	}
 	row("gaps", u.Gaps, "")
+	row("deepest stack", int64(u.Stack.Bytes), stackPath(u.Stack))
 	row("free", u.Free, pick(u.Free < 0, "the stack would overwrite the program", ""))
+	causes := listFlags(flag{"recursion", u.Stack.Recursive}, flag{"calls through pointers", u.Stack.Indirect}, flag{"frames of varying size", u.Stack.Dynamic})
+	if causes != "" {
+		fmt.Fprintf(out, "The stack may get deeper: the program has %s.\n", causes)
+	}
 	return out.Flush()
+}
+
+func stackPath(stack *overlay.StackReport) string {
+	const shownAtEachEnd = 4
+	path := stack.Path
+	if len(path) > 2*shownAtEachEnd+1 {
+		path = slices.Concat(path[:shownAtEachEnd], []string{"..."}, path[len(path)-shownAtEachEnd:])
+	}
+	return pick(stack.Bytes == 0, "", printable(strings.Join(path, " > ")))
 }

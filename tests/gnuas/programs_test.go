@@ -59,6 +59,7 @@ func TestWorkloads(t *testing.T) {
 			gnu, ours := compare(t, workload(t, name))
 			want := describe(t, gnuImage(t, [][]byte{gnuStart, gnu}))
 			same(t, "linked by GNU ld", want, describe(t, gnuImage(t, [][]byte{ourStart, ours})))
+			same(t, "linked by ours", describe(t, ourImage(t, gnuStart, gnu)), describe(t, ourImage(t, ourStart, ours)))
 		})
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/elf/link"
 	"github.com/spukit/spukit/internal/testenv"
 )
 
@@ -79,6 +80,15 @@ func gnuImage(t testing.TB, objects [][]byte, flags ...string) []byte {
 	}
 	run(t, dir, nil, testenv.GNU(t, "ld"), flags...)
 	return must(os.ReadFile(filepath.Join(dir, "a.out")))(t)
+}
+
+func ourImage(t testing.TB, objects ...[]byte) []byte {
+	t.Helper()
+	var inputs []link.Input
+	for _, object := range objects {
+		inputs = append(inputs, link.Bytes("t.o", object))
+	}
+	return must(link.Link(inputs, link.Options{}))(t).Image.Data
 }
 
 func same(t testing.TB, what, gnu, ours string) {
