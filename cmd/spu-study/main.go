@@ -2,6 +2,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -28,6 +29,17 @@ func main() {
 		Commands: []*cli.Command{listCommand(), runCommand(), reportCommand()},
 	}}
 	os.Exit(c.Main(os.Args))
+}
+
+// interruptible gives Ctrl-C the exit status that it has in spu-run.
+func interruptible(action cli.ActionFunc) cli.ActionFunc {
+	return func(ctx *cli.Context) error {
+		err := action(ctx)
+		if err != nil && ctx.Err() != nil {
+			return &command.ExitError{Status: emu.StatusCanceled, Err: errors.New("interrupted")}
+		}
+		return err
+	}
 }
 
 // settingFlags are those that run and report share.

@@ -23,7 +23,7 @@ func runCommand() *cli.Command {
 	const own = "the stage's own; see list NAME"
 	return &cli.Command{
 		Name: "run", Usage: "run a study's stages and print their cycles, rates and errors", ArgsUsage: "NAME",
-		Action: run, BashComplete: completeNames,
+		Action: interruptible(run), BashComplete: completeNames,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringSliceFlag{Name: "stage", Usage: "run only `STAGE`; may be repeated"},
 			&cli.IntFlag{Name: "size", Usage: "the size `N` of the problem", DefaultText: own},
@@ -31,9 +31,9 @@ func runCommand() *cli.Command {
 			&cli.StringFlag{Name: "machine", Usage: "simulate `MACHINE`: ps3, qs20 or qs22", DefaultText: own},
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "make the data from seed `N`"},
 			&cli.StringSliceFlag{Name: "option", Usage: "set one of the study's options, as `NAME=N`"},
-			&cli.StringFlag{Name: "input", Aliases: []string{"i"}, Usage: "take the data from `FILE`"},
-			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the last stage's answer to `FILE`"},
-			&cli.StringFlag{Name: "json", Usage: "write the results to `FILE`"},
+			&cli.StringFlag{Name: "input", Aliases: []string{"i"}, TakesFile: true, Usage: "take the data from `FILE`"},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "write the last stage's answer to `FILE`"},
+			&cli.StringFlag{Name: "json", TakesFile: true, Usage: "write the results to `FILE`"},
 		}, viewFlags(), settingFlags()),
 	}
 }
@@ -49,6 +49,14 @@ func run(ctx *cli.Context) error {
 	if ctx.IsSet("output") && s.Output == "" {
 		return fmt.Errorf("%s writes no output file", s.Name)
 	}
+	text := ctx.App.Writer
+	for _, flag := range []string{"output", "json", "html"} {
+		if ctx.String(flag) == "-" {
+			text = ctx.App.ErrWriter // so that the file has standard output to itself
+		} else if command.SameFile(ctx.String("input"), ctx.String(flag)) {
+			return fmt.Errorf("%s is both the input and the output of --%s", ctx.String(flag), flag)
+		}
+	}
 	runs, err := plan(ctx, s)
 	if err != nil {
 		return err
@@ -61,11 +69,6 @@ func run(ctx *cli.Context) error {
 	results, err := measure(ctx, s, runs, settings, &views)
 	if err != nil {
 		return err
-	}
-	// An output on standard output has it to itself.
-	text := ctx.App.Writer
-	if slices.Contains([]string{ctx.String("output"), ctx.String("json"), ctx.String("html")}, "-") {
-		text = ctx.App.ErrWriter
 	}
 	if err := report.WriteRuns(text, s, results); err != nil {
 		return err

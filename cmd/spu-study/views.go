@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -8,13 +9,15 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/report"
+	"github.com/spukit/spukit/internal/command"
 	"github.com/spukit/spukit/internal/study"
 )
 
 func viewFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.BoolFlag{Name: "stats", Usage: "print each stage's cycles by cause, as spu-run does", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "explain", Usage: "say where each stage's cycles went and what to change, as spu-run does", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "stats", Usage: "count each stage's cycles by cause", DisableDefaultText: true},
+		&cli.StringFlag{Name: "html", TakesFile: true, Usage: "write a page with the last stage's source, timelines and DMA to `FILE`"},
 	}
 }
 
@@ -28,7 +31,7 @@ type stageView struct {
 
 // follow returns the settings with which a stage's run is recorded, if any view is wanted.
 func (v *views) follow(ctx *cli.Context, stage string, settings study.Settings) study.Settings {
-	if !ctx.Bool("stats") && !ctx.Bool("explain") {
+	if !ctx.Bool("explain") && !ctx.Bool("stats") && !ctx.IsSet("html") {
 		return settings
 	}
 	var recorder report.Recorder
@@ -37,19 +40,19 @@ func (v *views) follow(ctx *cli.Context, stage string, settings study.Settings) 
 	return settings
 }
 
-func (v views) write(ctx *cli.Context, w io.Writer) error {
+func (v views) write(ctx *cli.Context, w io.Writer) (err error) {
 	for _, view := range v {
-		fmt.Fprintf(w, "\n=== Stage %s\n\n", view.stage)
-		if ctx.Bool("stats") {
-			if err := view.WriteStats(w); err != nil {
-				return err
-			}
-		}
 		if ctx.Bool("explain") {
-			if err := view.WriteExplanation(w); err != nil {
-				return err
-			}
+			fmt.Fprintf(w, "\n=== Stage %s, explained\n\n", view.stage)
+			err = errors.Join(err, view.WriteExplanation(w))
+		}
+		if ctx.Bool("stats") {
+			fmt.Fprintf(w, "\n=== Stage %s, in figures\n\n", view.stage)
+			err = errors.Join(err, view.WriteStats(w))
 		}
 	}
-	return nil
+	if err == nil && ctx.IsSet("html") && len(v) > 0 {
+		err = command.WriteOutput(ctx.String("html"), 0o666, v[len(v)-1].WriteHTML)
+	}
+	return err
 }

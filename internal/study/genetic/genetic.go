@@ -116,8 +116,8 @@ func (p Problem[G]) Solve(t *study.Trial) (Solution[G], error) {
 
 func fittest(fitness []float32) int { return max(slices.Index(fitness, slices.Min(fitness)), 0) }
 
-// step returns a random number within the spread. Its one rounding is the same on every host.
-func (p Problem[G]) step(random *rand.Rand) G { return G(G(random.Float64()-0.5) * (2 * p.Spread)) }
+// step returns a random number within the spread.
+func (p Problem[G]) step(random *rand.Rand) G { return G(random.Float64()-0.5) * 2 * p.Spread }
 
 // breed keeps the best individual. Each other child crosses the winners of two
 // tournaments at one point, and then has one gene moved by a step of random scale.

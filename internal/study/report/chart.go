@@ -72,7 +72,7 @@ func drawChart(c study.Chart) ([]byte, error) {
 	canvas := vgsvg.New(chartWidth, chartHeight)
 	page := draw.New(canvas)
 	page.SetColor(color.White)
-	page.Fill(page.Rectangle.Path())
+	page.Fill(page.Path())
 	p.Draw(draw.Crop(page, margin, -margin, margin, -margin))
 	var svg bytes.Buffer
 	_, err = canvas.WriteTo(&svg)
@@ -113,7 +113,7 @@ func addBars(p *plot.Plot, c study.Chart, bottom float64) error {
 		if err != nil {
 			return err
 		}
-		bars.Color, bars.LineStyle.Width = seriesColor(i), 0
+		bars.Color, bars.Width = seriesColor(i), 0
 		p.Add(bars)
 		if len(c.Series) > 1 {
 			p.Legend.Add(s.Name, bars)
