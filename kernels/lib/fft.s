@@ -44,8 +44,8 @@
 	end_function
 
 	.set	WAYS, 4			# blocks at a time
-	registers 3, from, to, table, half, table_im, patterns, span, group_mask, wrap, i, upper, lower
-	registers next_register, spread, first_of, second_of, to_im, far_re, far_im, second_half
+	registers 3, from, to, table, half, table_im, patterns, stride, group_mask, wrap, i, upper, lower
+	registers next_register, entry_of, first_of, second_of, to_im, far_re, far_im, second_half
 	register_arrays WAYS, offset, j, a_re, a_im, b_re, b_im, sum_re, sum_im, w_re, w_im, d_re, d_im, y_re, y_im
 
 # For strides of 1, of 2 and of more: the shuffle that gives each word its table
@@ -81,16 +81,16 @@ transform:
 	shli	half, half, 2		# n/2 numbers, in bytes
 	ai	wrap, half, -1
 	ai	table_im, table, 16
-	il	span, 32		# s in bytes, or one block if s is less
+	il	stride, 32		# s in bytes, or one block if s is less
 	il	i, 0
 
 pass:
-	each 3, lqd spread+_i, 16*_i(patterns)
-	sfi	group_mask, span, 0
+	each 3, lqd entry_of+_i, 16*_i(patterns)
+	sfi	group_mask, stride, 0
 	a	second_half, from, half
 	ai	to_im, to, 16
-	a	far_re, to, span
-	a	far_im, to_im, span
+	a	far_re, to, stride
+	a	far_im, to_im, stride
 	each WAYS, lqd a_re+_i, 32*_i(from)
 	each WAYS, lqd a_im+_i, 32*_i+16(from)
 	each WAYS, lqd b_re+_i, 32*_i(second_half)
@@ -107,8 +107,8 @@ blocks:
 	a	lower, second_half, i
 	each_pair WAYS, "fs d_re+_i, a_re+_i, b_re+_i", "lqx w_re+_i, table, j+_i"
 	each_pair WAYS, "fs d_im+_i, a_im+_i, b_im+_i", "lqx w_im+_i, table_im, j+_i"
-	each_pair WAYS, "fa sum_re+_i, a_re+_i, b_re+_i", "shufb w_re+_i, w_re+_i, w_re+_i, spread"
-	each_pair WAYS, "fa sum_im+_i, a_im+_i, b_im+_i", "shufb w_im+_i, w_im+_i, w_im+_i, spread"
+	each_pair WAYS, "fa sum_re+_i, a_re+_i, b_re+_i", "shufb w_re+_i, w_re+_i, w_re+_i, entry_of"
+	each_pair WAYS, "fa sum_im+_i, a_im+_i, b_im+_i", "shufb w_im+_i, w_im+_i, w_im+_i, entry_of"
 	each_pair WAYS, "fm y_re+_i, d_re+_i, w_re+_i", "lqd a_re+_i, 32*_i(upper)"
 	each_pair WAYS, "fm y_im+_i, d_im+_i, w_re+_i", "lqd a_im+_i, 32*_i+16(upper)"
 	each_pair WAYS, "fnms y_re+_i, d_im+_i, w_im+_i, y_re+_i", "lqd b_re+_i, 32*_i(lower)"
@@ -129,11 +129,11 @@ next_blocks:
 	lr	to, upper
 	ila	upper, stride_4
 	ceq	upper, patterns, upper
-	ai	lower, patterns, 48	# the next patterns, or else twice the span
+	ai	lower, patterns, 48	# the next patterns, or else twice the stride
 	selb	patterns, lower, patterns, upper
-	and	upper, upper, span
-	a	span, span, upper
-	clgt	upper, span, half
+	and	upper, upper, stride
+	a	stride, stride, upper
+	clgt	upper, stride, half
 	brz	upper, pass
 	bi	$lr
 	end_function
