@@ -11,7 +11,6 @@ import (
 	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/emu/report/internal/advice"
 	"github.com/spukit/spukit/emu/report/internal/counts"
-	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/english"
 )
 
@@ -170,14 +169,6 @@ func (l loss) quoted() (sites []*counts.Site) {
 	return sites
 }
 
-// sourceText returns a site's line without its indentation or, if it has none, its instruction.
-func sourceText(p *counts.Program, s *counts.Site) string {
-	if words := strings.Fields(p.Locate(s.Place).Text); len(words) > 0 {
-		return diag.Printable(strings.Join(words, " "))
-	}
-	return s.Inst.Format(s.PC)
-}
-
 // WriteExplanation writes why the run took its time. The first line is the most useful change.
 // Then come the hot loops, with their cycles an iteration beside their floors, and the losses in
 // order of size, each with its source lines and a remedy.
@@ -212,7 +203,7 @@ func (r *Report) WriteExplanation(w io.Writer) error {
 		fmt.Fprintf(b, "\n%d. %s (%s) [%s]\n", i+1, english.Count(l.Cycles, "cycle"), english.Percent(l.Cycles, total), l.Kind)
 		wrap(b, "   ", fmt.Sprintf("%s: %s. %s", l.Advice, l.Reason, l.Remedy))
 		for _, s := range l.quoted() {
-			fmt.Fprintf(b, "     %-16s %s\n", l.in.Where(s.Place), sourceText(l.in.Program, s))
+			fmt.Fprintf(b, "     %-16s %s\n", l.in.Where(s.Place), l.in.Quote(s))
 		}
 	}
 	return b.Flush()

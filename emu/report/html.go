@@ -84,7 +84,7 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	for _, l := range x.losses {
 		shown := pageLoss{english.Percent(l.Cycles, total), english.Count(l.Cycles, "cycle"), l.Advice, l.Reason, l.Remedy, nil}
 		for _, s := range l.quoted() {
-			shown.Quotes = append(shown.Quotes, quote{source.anchor(s), l.in.Where(s.Place), shorten(sourceText(l.in.Program, s), longestLine)})
+			shown.Quotes = append(shown.Quotes, quote{source.anchor(s), l.in.Where(s.Place), shorten(l.in.Quote(s), longestLine)})
 		}
 		p.Losses = append(p.Losses, shown)
 	}

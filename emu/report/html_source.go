@@ -109,7 +109,8 @@ func (v *sourceView) addProgram(p *counts.Program) (rows []*sourceRow) {
 		v.rowOf[s], row.runs, f.cycles = row, max(row.runs, s.Runs), f.cycles+s.Cycles.Total()
 		row.cycles.Add(&s.Cycles)
 		if waits := s.Waits(); len(waits) > 0 && waits[0].Cycles > 0 && len(row.notes) < 2 {
-			row.notes = append(row.notes, fmt.Sprintf("%v waits for $%d from %s", s.Inst.Op(), waits[0].Key.Reg, p.Where(waits[0].Key.Producer)))
+			from := waits[0].Key
+			row.notes = append(row.notes, fmt.Sprintf("%v waits for %s from %s", s.Inst.Op(), p.Register(from.Producer, from.Reg), p.Where(from.Producer)))
 		}
 	}
 	return rows

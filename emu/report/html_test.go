@@ -21,7 +21,7 @@ func TestPageInChromium(t *testing.T) {
 	job.SPEs = 2
 	r, _ := record(t, emu.Config{}, job)
 	b := newBrowser(t)
-	b.open(text(t, r.WriteHTML), 1200, 1090)
+	b.open(text(t, r.WriteHTML), 1200, 1110)
 
 	// Source stays text.
 	b.expect(`$("#f0l24").lastChild.textContent`, strings.Split(string(source), "\n")[23])
@@ -31,7 +31,7 @@ func TestPageInChromium(t *testing.T) {
 	const fma = `.slot[data-step="2"]`
 	b.expect(`$("#tip").hidden + " " + $$(".lit").length`, "true 0")
 	b.hover(fma)
-	b.expect(`!$("#tip").hidden && $("#tip").textContent.includes("$12 comes from lqd at brighten.s:22, after a wait of 5 cycles")`, "true")
+	b.expect(`!$("#tip").hidden && $("#tip").textContent.includes("$x comes from lqd at brighten.s:22, after a wait of 5 cycles")`, "true")
 	b.expect(`$$(".lit").map(e => e.dataset.step ?? "from " + e.dataset.from)`, "1,2,from 1")
 	if *screenshot != "" {
 		b.hover(`.slot[data-step="5"]`)

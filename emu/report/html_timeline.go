@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spukit/spukit/emu/pipeline"
@@ -72,7 +71,7 @@ func newTimeline(l hotLoop, source *sourceView) *timeline {
 		for cause, wait := range e.Waits {
 			words := causeWords[cause]
 			if pipeline.Cause(cause) == pipeline.Dependency {
-				words = fmt.Sprintf("waiting for $%d", e.Awaited.Reg)
+				words = "waiting for " + l.in.Register(counts.Place{PC: e.Awaited.PC, Overlay: s.Overlay}, e.Awaited.Reg)
 			}
 			t.stall(x, from, wait, pipeline.Cause(cause), words)
 			from += wait
@@ -82,7 +81,7 @@ func newTimeline(l hotLoop, source *sourceView) *timeline {
 			t.Height += rowHeight
 		}
 		shown := slot{X: x, Y: t.Height - rowHeight, Index: i, Nop: loops.IsNop(e.Inst), Anchor: source.anchor(s), Tip: slotTip(l, i, producers[i])}
-		shown.Text = shorten(instructionText(l.in.Program, s), slotCharacters)
+		shown.Text = shorten(l.in.Instruction(s), slotCharacters)
 		if line := l.in.Locate(s.Place).Line; line > 0 {
 			shown.Line = fmt.Sprint(line)
 		}
@@ -152,7 +151,7 @@ func slotTip(l hotLoop, i int, producers []int) string {
 	}
 	for _, p := range producers {
 		reg, _ := l.PathSites[p].Inst.Result()
-		line := fmt.Sprintf("$%d comes from %v at %s", reg, l.PathSites[p].Inst.Op(), l.in.Where(l.PathSites[p].Place))
+		line := fmt.Sprintf("%s comes from %v at %s", l.in.Register(l.PathSites[p].Place, reg), l.PathSites[p].Inst.Op(), l.in.Where(l.PathSites[p].Place))
 		if p >= i {
 			line += " in the iteration before"
 		}
@@ -165,17 +164,4 @@ func slotTip(l hotLoop, i int, producers []int) string {
 		return strings.Join(append(lines, "Pairs with the next instruction."), "\n")
 	}
 	return strings.Join(append(lines, pairingWords[e.Pairing]), "\n")
-}
-
-// instructionText returns an instruction as the source has it, with its names for registers, if
-// its line plainly is that instruction.
-func instructionText(p *counts.Program, s *counts.Site) string {
-	code, _, _ := strings.Cut(sourceText(p, s), "#")
-	words := slices.DeleteFunc(strings.Fields(code), func(word string) bool { return strings.HasSuffix(word, ":") })
-	if len(words) > 0 && !strings.ContainsAny(code, `\;/`) {
-		if m := isa.Lookup(words[0]); m != nil && m.Op == s.Inst.Op() {
-			return strings.Join(words, " ")
-		}
-	}
-	return strings.ReplaceAll(s.Inst.Format(s.PC), ",", ", ")
 }

@@ -102,8 +102,8 @@ const allSPEs = -1
 func (r *Report) statistics(number int) (st statistics) {
 	for _, rec := range r.recordings {
 		if number == allSPEs || rec.number == number {
-			st.cycles.Add(&counts.Merge(rec.chip, rec.table).Cycles)
-			for _, s := range rec.table.Sites() {
+			st.cycles.Add(rec.table.Cycles())
+			for s := range rec.table.Sites() {
 				st.addSite(s)
 			}
 		}

@@ -9,12 +9,13 @@ function point(item, x) {
   if (!item) return;
   tip.textContent = item.dataset.tip;
   const box = item.getBoundingClientRect();
-  const below = box.bottom + 6, above = box.top - 6 - tip.offsetHeight;
-  // Beside a timeline the tip keeps clear of the arrows between the columns.
+  // Where there is room, the tip stands beside a timeline and so hides none of it.
   const timeline = item.closest(".timeline");
-  const left = timeline ? timeline.getBoundingClientRect().left + timeline.clientWidth * 0.45 - tip.offsetWidth : x ?? box.left;
+  const beside = timeline ? timeline.getBoundingClientRect().left - tip.offsetWidth : -1;
+  const left = beside >= 0 ? beside : x ?? box.left;
+  const top = beside >= 0 ? box.top : box.bottom + 6;
   tip.style.left = Math.max(4, Math.min(left, root.clientWidth - tip.offsetWidth - 4)) + "px";
-  tip.style.top = (below + tip.offsetHeight < innerHeight ? below : above) + "px";
+  tip.style.top = (top + tip.offsetHeight < innerHeight ? top : box.top - 6 - tip.offsetHeight) + "px";
   if (!timeline) return;
   item.classList.add("lit");
   const slots = timeline.querySelectorAll(".slot");

@@ -83,7 +83,8 @@ func (a *Analysis) longestWait(sites []*counts.Site) (string, []*counts.Site) {
 		return "", nil
 	}
 	s, wait := worst[0], worst[0].Waits()[0]
-	return fmt.Sprintf("%s waits %s for $%d from %s", a.name(s), per(wait.Cycles, wait.Times), wait.Key.Reg, a.nameAt(wait.Key.Producer)),
+	return fmt.Sprintf("%s waits %s for %s from %s", a.name(s), per(wait.Cycles, wait.Times),
+			a.Register(wait.Key.Producer, wait.Key.Reg), a.nameAt(wait.Key.Producer)),
 		[]*counts.Site{a.At(wait.Key.Producer), s}
 }
 

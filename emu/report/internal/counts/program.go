@@ -1,13 +1,10 @@
 package counts
 
 import (
-	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/spukit/spukit/elf"
-	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/loops"
 	"github.com/spukit/spukit/isa"
 )
@@ -29,7 +26,7 @@ func Merge(chip isa.Chip, tables ...*Table) *Program {
 	p := &Program{Image: tables[0].Image, Chip: chip, at: map[Place]*Site{}, callers: map[Place]uint64{}, bodies: map[*Site][]*Site{}}
 	var parts []*Site
 	for _, t := range tables {
-		parts = append(parts, t.Sites()...)
+		parts = append(parts, t.sorted()...)
 	}
 	for _, part := range parts {
 		if p.at[part.Place] == nil {
@@ -95,40 +92,6 @@ func (p *Program) Calls(s *Site) []Jump {
 
 // Called returns how often a place was called.
 func (p *Program) Called(place Place) uint64 { return p.callers[place] }
-
-// Locate says what lies at a place.
-func (p *Program) Locate(place Place) elf.Location {
-	return p.Image.Describe(place.PC, int(place.Overlay))
-}
-
-// Where names a place briefly: by its source line if it has one.
-func (p *Program) Where(place Place) string {
-	at := p.Locate(place)
-	if at.Line == 0 {
-		return diag.Printable(at.Name())
-	}
-	return diag.Printable(fmt.Sprintf("%s:%d", filepath.Base(at.File), at.Line))
-}
-
-// Function names the function that holds a place. Assembly rarely marks functions, so a label
-// also counts as one if it is global, is the entry point or was called.
-func (p *Program) Function(place Place) string {
-	name := fmt.Sprintf("%#05x", place.PC)
-	section := p.Image.SectionAt(place.PC, int(place.Overlay))
-	for pc := place.PC; p.Image.SectionAt(pc, int(place.Overlay)) == section; {
-		symbol, ok := p.Image.SymbolAt(pc, int(place.Overlay))
-		if !ok {
-			break
-		}
-		name = symbol.Name
-		if symbol.Type != elf.NoType || symbol.Bind != elf.Local || symbol.Value == p.Image.Entry ||
-			p.callers[Place{symbol.Value, place.Overlay}] > 0 {
-			break
-		}
-		pc = symbol.Value - 1
-	}
-	return diag.Printable(name)
-}
 
 // Flops returns the floating-point operations of an instruction, in all its lanes.
 func Flops(inst isa.Inst) uint64 {

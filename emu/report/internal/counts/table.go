@@ -2,6 +2,7 @@ package counts
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
@@ -102,10 +103,25 @@ func (t *Table) site(pc uint32, op isa.Op, inst isa.Inst) *Site {
 	return s
 }
 
-// Sites returns the table's sites in order of place, and at one place the most run first. The
-// cycles of pairs are not settled in them: take cycles from a [Program].
-func (t *Table) Sites() []*Site {
-	return slices.SortedFunc(maps.Values(t.sites), func(a, b *Site) int {
+// Sites yields the table's sites in any order. The cycles of pairs are not settled in them: take
+// cycles from [Table.Cycles] or a [Program].
+func (t *Table) Sites() iter.Seq[*Site] { return maps.Values(t.sites) }
+
+// Cycles returns the sums over all sites.
+func (t *Table) Cycles() *Cycles {
+	var cycles Cycles
+	for s := range t.Sites() {
+		cycles.Add(&s.Cycles)
+		for cause, n := range s.pairShift {
+			cycles[cause] += n
+		}
+	}
+	return &cycles
+}
+
+// sorted returns the sites in order of place, and at one place the most run first.
+func (t *Table) sorted() []*Site {
+	return slices.SortedFunc(t.Sites(), func(a, b *Site) int {
 		return cmp.Or(a.Compare(b.Place), cmp.Compare(b.Runs, a.Runs), cmp.Compare(a.Inst, b.Inst))
 	})
 }
