@@ -11,8 +11,10 @@ func (s *State) Issue(word isa.Inst, in *Inst, pc, target uint32, e *Event) {
 	s.plan(word, in, pc, e)
 	e.Target = target
 	s.blockedTil = 0
-	for cause := PrefetchMiss; cause <= ChannelStall; cause++ {
-		s.Causes[cause] += e.Waits[cause]
+	if e.Cycle > s.clock {
+		for cause := PrefetchMiss; cause <= ChannelStall; cause++ {
+			s.Causes[cause] += e.Waits[cause]
+		}
 	}
 	if s.untimed {
 		s.clock = e.Cycle

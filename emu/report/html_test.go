@@ -21,7 +21,10 @@ func TestPageInChromium(t *testing.T) {
 	job.SPEs = 2
 	r, _ := record(t, emu.Config{}, job)
 	b := newBrowser(t)
-	b.open(text(t, r.WriteHTML), 1200, 1110)
+	b.open(text(t, r.WriteHTML), 1200, 1165)
+	if *screenshot != "" {
+		b.screenshot(*screenshot)
+	}
 
 	// Source stays text.
 	b.expect(`$("#f0l24").lastChild.textContent`, strings.Split(string(source), "\n")[23])
@@ -33,10 +36,6 @@ func TestPageInChromium(t *testing.T) {
 	b.hover(fma)
 	b.expect(`!$("#tip").hidden && $("#tip").textContent.includes("$x comes from lqd at brighten.s:22, after a wait of 5 cycles")`, "true")
 	b.expect(`$$(".lit").map(e => e.dataset.step ?? "from " + e.dataset.from)`, "1,2,from 1")
-	if *screenshot != "" {
-		b.hover(`.slot[data-step="5"]`)
-		b.screenshot(*screenshot)
-	}
 
 	b.click(fma)
 	b.expect(`$(":target").cells[0].textContent + " " + $(":target").cells[4].textContent`, "23 5 dependency")

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/pprof/profile"
 
@@ -386,27 +385,5 @@ func TestLanesShowDoubleBuffering(t *testing.T) {
 	}
 	if single, double := overlap(0), overlap(1); single > 200 || double < 5000 {
 		t.Errorf("computing overlaps DMA for %d cycles with one buffer and %d with two", single, double)
-	}
-}
-
-// BenchmarkViews reports the time of the interpreter with every summing view on, their writing
-// included, over that of its plain timed run. The two take turns, and the least of each counts.
-func BenchmarkViews(b *testing.B) {
-	for _, name := range []string{"sort", "chacha", "sgemm", "transpose", "stencil"} {
-		b.Run(name, func(b *testing.B) {
-			job, config := workload(b, name), emu.Config{Engine: emu.Interpreter, MaxCycles: 30_000_000}
-			plain, viewed := time.Hour, time.Hour
-			for b.Loop() {
-				start := time.Now()
-				execute(b, config, job)
-				middle := time.Now()
-				r, _ := record(b, config, job)
-				for _, write := range []func(io.Writer) error{r.WriteStats, r.WriteExplanation, r.WriteProfile, r.WriteHTML} {
-					text(b, write)
-				}
-				plain, viewed = min(plain, middle.Sub(start)), min(viewed, time.Since(middle))
-			}
-			b.ReportMetric(viewed.Seconds()/plain.Seconds(), "x-plain")
-		})
 	}
 }

@@ -10,7 +10,9 @@ func (c *Core) Interpret(until uint64) Exit {
 	c.PC &= isa.AddressMask
 	observed := c.Listener != nil || c.Tally != nil || c.Break != nil
 	for {
-		if !observed && c.runQuietly(until) {
+		if observed {
+			c.runHeard()
+		} else if c.runQuietly(until) {
 			return Exit{Reason: ExitBudget, PC: c.PC}
 		}
 		if exit, ok := c.step(until); ok {
@@ -53,6 +55,17 @@ func (c *Core) runQuietly(until uint64) (spent bool) {
 		spent = in.step == stepBranch && target != pipeline.NotTaken && (c.Cycles() >= until || c.Interrupts && !enabled)
 	}
 	return true
+}
+
+// runHeard runs on through instructions that only compute, and reports each.
+func (c *Core) runHeard() {
+	for pc := c.PC; c.code[pc/4].step == stepCompute && c.Break == nil; pc += 4 {
+		in, word := &c.code[pc/4], c.Word(pc)
+		semantics[in.op](c, in)
+		c.PC, c.passBreak = pc+4, false
+		c.Pipeline.Issue(word, &c.timings[pc/4], pc, pipeline.NotTaken, &c.event)
+		c.report()
+	}
 }
 
 // step takes one step of any kind, and reports whether Run must return.
