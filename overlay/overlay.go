@@ -37,7 +37,7 @@ var managerSource []byte
 func Manager(compact bool) (*elf.Object, error) {
 	var options asm.Options
 	if compact {
-		options.Symbols = map[string]int64{"COMPACT": 1}
+		options.Symbols = map[string]int64{".LCOMPACT": 1}
 	}
 	object, _, err := asm.Assemble("overlay manager", managerSource, options)
 	return object, err

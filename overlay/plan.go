@@ -54,7 +54,13 @@ func Plan(units []Unit, space Space) ([][]int, error) {
 		if err != nil {
 			return nil, err
 		}
-		trial.keepPopular(size)
+		if space.RegionSize == 0 && space.Resident == 0 {
+			// A function that many call would otherwise evict each of its callers, so such ones get up to an eighth.
+			trial.keepPopular(min(size, max(size-size/8, p.largestUnit())), 2)
+			size = uint32(int64(p.Total)-trial.residentSize()) / uint32(p.Regions) &^ (quadword - 1)
+		} else {
+			trial.keepPopular(size, 0)
+		}
 		overlays, err := trial.pack(order, size)
 		if err != nil || len(overlays) <= count {
 			return overlays, err
@@ -95,8 +101,18 @@ func (p *planner) regionSize() (uint32, error) {
 	}
 }
 
+// largestUnit returns the most that one unit and its stubs can take.
+func (p *planner) largestUnit() (size uint32) {
+	for _, u := range p.units {
+		if !u.Fixed {
+			size = max(size, u.Size+uint32(len(u.Uses))*p.StubSize+quadword)
+		}
+	}
+	return size
+}
+
 // keepPopular fills the room that the regions leave with the units that have the most callers for their size.
-func (p *planner) keepPopular(regionSize uint32) {
+func (p *planner) keepPopular(regionSize uint32, minCallers uint64) {
 	limit := int64(cmp.Or(p.Resident, p.Total-regionSize*uint32(p.Regions)))
 	callers := make([]uint64, len(p.units))
 	var candidates []int
@@ -106,7 +122,9 @@ func (p *planner) keepPopular(regionSize uint32) {
 				callers[use.Unit]++
 			}
 		}
-		if !u.Fixed {
+	}
+	for i, u := range p.units {
+		if !u.Fixed && callers[i] >= minCallers {
 			candidates = append(candidates, i)
 		}
 	}

@@ -53,8 +53,8 @@ func flags() []cli.Flag {
 	toggle("gc-sections", "drop the sections that nothing uses")
 	toggle("no-gc-sections", "keep them (the default)")
 
-	toggle("n nmagic", "do not align the data, or segments in the file, to 128 bytes")
-	toggle("N omagic", "the same, and mark the code as writable")
+	toggle("n nmagic", "do not align segments in the file to 128 bytes")
+	toggle("N omagic", "the same, with writable code and no gap before the data")
 
 	category = "Overlays and stack"
 	all = append(all, &cli.GenericFlag{Name: "auto-overlay", Value: new(optionalValue), Category: category,

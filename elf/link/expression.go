@@ -203,7 +203,7 @@ func (p *layoutPass) call(e *script.Expr) value {
 	case "LOG2CEIL":
 		return number(uint64(bits.Len64(max(args[0].n, 1) - 1)))
 	case "CONSTANT":
-		return number(uint64(p.pageSize()))
+		return number(uint64(pageSizeUnless(p.WritableText)))
 	case "SIZEOF_HEADERS":
 		return number(uint64(p.headersSize()))
 	case "DEFINED":

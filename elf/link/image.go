@@ -34,6 +34,9 @@ func (l *linker) buildContents() *elf.Object {
 		o.index = i
 		s := &contents.Sections[i]
 		*s = elf.Section{Name: o.name, Type: o.kind, Flags: o.flags, Align: o.align, EntSize: o.entSize, Addr: o.addr, Offset: o.offset}
+		if o.addr != 0 {
+			s.Align = min(s.Align, o.addr&-o.addr) // a given address may be less aligned than the contents, which are padded
+		}
 		if o.kind == elf.NoBits {
 			s.Zeros = o.size
 			continue
@@ -96,6 +99,8 @@ func (l *linker) entry() uint32 {
 	if text := l.outputsByName[".text"]; text != nil {
 		addr = text.addr
 	}
-	l.warnf(diag.Place{}, "cannot find entry symbol %s; the program starts at %#x", name, addr)
+	if l.Entry != "" || l.scriptEntry != "" {
+		l.warnf(diag.Place{}, "cannot find entry symbol %s; the program starts at %#x", name, addr)
+	}
 	return addr
 }

@@ -40,6 +40,7 @@ type layoutPass struct {
 	dot      uint64
 	current  *output          // the section that it is inside
 	previous *output          // the last one that took up addresses
+	store    *region          // where AT> has put that one
 	leading  []*assignedValue // symbols set since the counter last moved outside a section; they belong to the next
 	jumped   bool             // it has moved so
 	moved    bool             // something differs from the pass before

@@ -42,8 +42,8 @@ type Options struct {
 	StripLocals  bool
 	StripDebug   bool
 
-	Unpaged      bool // do not start the data, or segments in the file, at multiples of 128
-	WritableText bool // mark .text as writable
+	Unpaged      bool // do not align segments in the file to 128 bytes
+	WritableText bool // mark .text as writable, and let the data follow it without a gap
 
 	Overlays      OverlayOptions
 	StackAnalysis bool // fill in Result.Stack

@@ -89,16 +89,16 @@ func (p pool) merge(sections []*section) {
 			contents[e.home] = append(append(data, make([]byte, int(e.offset)-len(data))...), e.text...)
 		}
 	}
+	// What follows stays as aligned as it was.
+	padded := !slices.ContainsFunc(sections, func(s *section) bool { return s.size%p.align != 0 })
 	for _, s := range sections {
 		shrunk := *s.Section
 		if shrunk.Data = contents[s]; shrunk.Data == nil {
 			shrunk.Align = 1
 		}
-		size := uint64(len(shrunk.Data))
-		if s.size%p.align == 0 {
-			size = alignUp(size, p.align)
+		if s.Section, s.size = &shrunk, uint32(len(shrunk.Data)); padded && s == entries[len(entries)-1].home {
+			s.size = uint32(alignUp(uint64(s.size), p.align))
 		}
-		s.Section, s.size = &shrunk, uint32(size)
 	}
 }
 
@@ -116,7 +116,15 @@ func (p pool) cut(data []byte) []byte {
 // shareEndings sorts strings by their reverse, which puts each next to those that it ends.
 func shareEndings(entries []*entry) {
 	sorted := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.within != nil })
+	// If all are aligned alike, only those whose lengths agree modulo that can share.
+	step := int(sorted[0].align)
+	if slices.ContainsFunc(sorted, func(e *entry) bool { return int(e.align) != step }) {
+		step = 1
+	}
 	slices.SortFunc(sorted, func(a, b *entry) int {
+		if order := cmp.Compare((len(a.text)-1)%step, (len(b.text)-1)%step); order != 0 {
+			return order
+		}
 		for i, j := len(a.text)-1, len(b.text)-1; i >= 0 && j >= 0; i, j = i-1, j-1 {
 			if a.text[i] != b.text[j] {
 				return cmp.Compare(a.text[i], b.text[j])

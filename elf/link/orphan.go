@@ -77,6 +77,9 @@ func (l *linker) placeOrphans(orphans []*section) {
 				o.spec.Addr = &script.Expr{Kind: script.Number}
 			}
 			c := classify(s.Name, s.Type, s.Flags)
+			if _, fixed := l.SectionStart[name]; fixed {
+				c = debugClass // at the end, where its address moves nothing else
+			}
 			if added[c] == nil {
 				classes = append(classes, c)
 			}
@@ -125,7 +128,11 @@ func (l *linker) lastLike(c class) int {
 	found, best := -1, noteClass
 	for i, s := range l.plan {
 		if o := s.out; o != nil && o.inputs > 0 {
-			if other := classify(o.name, o.kind, o.flags); other <= c && other >= best {
+			other := classify(o.name, o.kind, o.flags)
+			if c == zeroClass && other < c {
+				other = noteClass // zeros go last, where they take no room in the file
+			}
+			if other <= c && other >= best {
 				found, best = i, other
 			}
 		}

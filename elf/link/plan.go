@@ -29,6 +29,7 @@ type output struct {
 
 	addr, loadAddr, size, align uint32
 	present                     bool   // it is not left out for being empty
+	stored                      bool   // AT> gives its load address
 	gaps                        []byte // the pattern that fills them
 
 	overlay, region int // their numbers, from 1, if it is an overlay

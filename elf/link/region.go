@@ -105,6 +105,9 @@ func (p *layoutPass) assignLoadAddress(o *output, home *region) {
 		given, position = o.shared.LoadAddr, o.position
 	}
 	var store *region
+	if p.store != nil && p.previous == last && given == nil && o.spec.Addr == nil {
+		store = p.store // like the section before it
+	}
 	for _, t := range o.spec.Body.Trailers {
 		if t.LoadRegion != nil {
 			store = p.namedRegion(t.LoadRegion)
@@ -118,12 +121,15 @@ func (p *layoutPass) assignLoadAddress(o *output, home *region) {
 		o.loadAddr = uint32(p.evaluate(given).n)
 	case store != nil:
 		o.loadAddr = uint32(alignUp(store.next, p.powerOfTwo(o.spec.Align)))
-	case last == nil || o.flags&elf.Alloc == 0 || o.size > 0 && o.end() <= uint64(last.addr):
+	case last == nil || last.stored || o.flags&elf.Alloc == 0 || o.size > 0 && o.end() <= uint64(last.addr):
 		o.loadAddr = o.addr
 	default:
 		if o.loadAddr = o.addr + last.loadAddr - last.addr; o.loadAddr != o.addr {
 			o.loadAddr = uint32(alignUp(uint64(o.loadAddr), o.align))
 		}
+	}
+	if o.isLoaded() {
+		p.store, o.stored = store, store != nil
 	}
 	if store != nil && store != home && o.isLoaded() && o.kind != elf.NoBits {
 		p.advance(store, o, uint64(o.loadAddr), uint64(o.loadAddr)+uint64(o.size))

@@ -30,7 +30,7 @@ func (r *relocator) relocate(s *section, data []byte) {
 		case isHostAddress(reloc.Type) || reloc.Type == elf.RelocNone:
 		case t.isDiscarded():
 			r.referToDiscarded(s, reloc, t, field)
-		case t.isUndefined() && t.global.needed && !r.tolerateUndefined(s, reloc.Offset, t.global):
+		case t.isUndefined() && t.global.user != nil && !r.tolerateUndefined(s, reloc.Offset, t.global):
 		case reloc.Type == elf.RelocAddPIC:
 			if t.isUndefined() {
 				dropPICBase(field)

@@ -237,10 +237,10 @@ func (l *linker) requireEntry(name string) {
 
 func (l *linker) entryName() string { return cmp.Or(l.Entry, l.scriptEntry, "_start") }
 
-// requireDefaultEntry lets a library supply the start-up code.
+// requireDefaultEntry lets a library supply the start-up code, and keeps it from garbage collection.
 func (l *linker) requireDefaultEntry() {
-	if !l.Relocatable && !l.replaced {
-		l.requireEntry(l.entryName())
+	if name := l.entryName(); !l.Relocatable {
+		l.requireEntry(name)
 	}
 }
 
@@ -255,6 +255,7 @@ func (l *linker) finishScripts() {
 		l.Entry = l.entryName()
 		l.runScript(parsed, false, loadContext{})
 	}
+	l.requireDefaultEntry()
 	l.loadNamedFiles()
 	provisions := map[string][]*script.Action{}
 	var queue []string

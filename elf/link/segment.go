@@ -13,8 +13,9 @@ type segment struct {
 	members []*output
 }
 
-func (l *linker) pageSize() uint32 {
-	if l.Unpaged {
+// pageSizeUnless returns the alignment that pages give, or none if an option does away with them.
+func pageSizeUnless(off bool) uint32 {
+	if off {
 		return 1
 	}
 	return pageSize
@@ -30,7 +31,7 @@ func (l *linker) groupSegments() (segments []*segment) {
 	var last *segment
 	for _, o := range loaded {
 		if last == nil || !last.accepts(o, l.Unpaged) {
-			last = &segment{Segment: elf.Segment{Type: elf.LoadSegment, Flags: elf.SegmentRead, Addr: o.addr, LoadAddr: o.loadAddr, Align: l.pageSize()}}
+			last = &segment{Segment: elf.Segment{Type: elf.LoadSegment, Flags: elf.SegmentRead, Addr: o.addr, LoadAddr: o.loadAddr, Align: pageSizeUnless(l.Unpaged)}}
 			segments = append(segments, last)
 		}
 		if last.add(o); l.Unpaged {
@@ -88,15 +89,10 @@ func (s *segment) add(o *output) {
 
 // canPad reports whether the segments can be rounded up to whole quadwords, as DMA needs, without running into each other.
 func canPad(segments []*segment) bool {
-	starts := map[uint32]bool{}
-	for _, s := range segments {
-		starts[s.Addr] = starts[s.Addr] || s.Type == elf.LoadSegment
-	}
-	for _, s := range segments {
-		for size := s.MemSize; s.Type == elf.LoadSegment && size%quadword != 0; size++ {
-			if starts[s.Addr+size] {
-				return false
-			}
+	for i := 1; i < len(segments) && segments[i].Type == elf.LoadSegment; i++ {
+		s := segments[i-1]
+		if room := segments[i].Addr - s.Addr; room >= s.MemSize && uint64(room) < alignUp(uint64(s.MemSize), quadword) {
+			return false
 		}
 	}
 	return true
@@ -118,7 +114,9 @@ func (l *linker) placeInFile() []elf.Segment {
 		if padded {
 			s.FileSize, s.MemSize = uint32(alignUp(uint64(s.FileSize), quadword)), uint32(alignUp(uint64(s.MemSize), quadword))
 		}
-		next = s.Offset + s.FileSize
+		if s.FileSize > 0 {
+			next = s.Offset + s.FileSize
+		}
 	}
 	for _, o := range l.outputs {
 		if !o.isLoaded() {

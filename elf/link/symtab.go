@@ -2,6 +2,7 @@ package link
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spukit/spukit/elf"
@@ -84,7 +85,7 @@ func (w *symbolWriter) addLocals(f *file) {
 		t := f.target(i)
 		merged := t.section != nil && t.section.Flags&elf.Merge != 0
 		unwanted := w.StripLocals || merged && strings.HasPrefix(in.Name, ".L")
-		if t.isDiscarded() || unwanted && (!merged || !w.Relocatable) {
+		if t.isDiscarded() || unwanted && (!merged || !w.keepsRelocs()) {
 			continue
 		}
 		if !named && in.Type != elf.FileSymbol {
@@ -100,7 +101,7 @@ func (w *symbolWriter) addLocals(f *file) {
 func (w *symbolWriter) addGlobal(s *symbol) {
 	out := elf.Symbol{Name: s.name, Bind: elf.Global, Section: elf.Undefined}
 	switch t := s.target(); {
-	case t.isDiscarded(), s.state == undefined && !s.required && !w.keepsRelocs():
+	case t.isDiscarded(), s.state == undefined && !slices.Contains(w.Undefined, s.name) && !w.keepsRelocs():
 		return
 	case s.state == scripted:
 		out = w.placed(out, t.value, s.assigned.out)

@@ -64,7 +64,7 @@ __ovly_return:
 	.global	__ovly_load
 	.type	__ovly_load, @function
 __ovly_load:
-.ifdef COMPACT				# $75 points at the word overlay << 18 | address
+.ifdef .LCOMPACT			# $75 points at the word overlay << 18 | address
 	lqd	$76, 0($75)
 	rotqby	$76, $76, $75
 	ila	$77, 0x3ffff

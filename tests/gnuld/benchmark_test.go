@@ -1,0 +1,90 @@
+//go:build linux
+
+package gnuld
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/internal/testenv"
+)
+
+// writeProgram makes objects like a compiler's, each with eight functions that
+// call those of others, strings and data, and lists them in the file "inputs".
+// Five hundred of them nearly fill local store. Ten times as many cannot lie
+// in it, so all use only what reaches any address.
+func (b *bench) writeProgram(objects int, debug bool) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var names []string
+	for n := range objects {
+		var text strings.Builder
+		for f := range 8 {
+			near := min(n+random.IntN(20), objects-1)
+			fmt.Fprintf(&text, ".section .text.f%d_%d,\"ax\"\n.global f%[1]d_%[2]d\n.type f%[1]d_%[2]d,@function\nf%[1]d_%[2]d:\n", n, f)
+			fmt.Fprintf(&text, "stqd $0,16($1)\nai $1,$1,-32\nilhu $3,.Ls%d@h\niohl $3,.Ls%[1]d@l\nbrsl $0,f%d_%d\n", f, near, random.IntN(8))
+			fmt.Fprintf(&text, "ilhu $4,v%d@h\niohl $4,v%[1]d@l\nai $1,$1,32\nlqd $0,16($1)\nbi $0\n", random.IntN(objects))
+			fmt.Fprintf(&text, ".section .rodata.str1.1,\"aMS\",@progbits,1\n.Ls%d: .string \"text %d\"\n", f, random.IntN(4*objects))
+		}
+		fmt.Fprintf(&text, ".data\n.global v%d\nv%[1]d: .long f%[1]d_0, 1, 2, 3\n.comm c%[1]d,16,16\n", n)
+		object, _, err := asm.Assemble(fmt.Sprint(n, ".s"), []byte(text.String()), asm.Options{LineTable: debug})
+		check(b, err)
+		data, err := object.Bytes()
+		check(b, err)
+		names = append(names, fmt.Sprint(n, ".o"))
+		b.write(names[n], data)
+	}
+	b.write("inputs", []byte(strings.Join(names, "\n")))
+}
+
+// samples are the CPU seconds and peak bytes of some links.
+type samples [2][]float64
+
+func (s *samples) take(b *bench, linker string) {
+	output, state := b.try(linker, "@inputs", "-e", "f0_0", "--local-store=0:0")
+	if !state.Success() {
+		b.Fatalf("%s: %.1000s", linker, output)
+	}
+	for i, value := range []float64{(state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) * 1024} {
+		s[i] = append(s[i], value)
+	}
+}
+
+func (s *samples) medians() (seconds, bytes float64) {
+	slices.Sort(s[0])
+	slices.Sort(s[1])
+	return s[0][len(s[0])/2], s[1][len(s[1])/2]
+}
+
+// BenchmarkLink gives spu-ld's CPU time over GNU's on 500 objects, for which the
+// target is 1 at most, and the cost of 5,000 over that of 500, for which it is 12.
+func BenchmarkLink(b *testing.B) {
+	testenv.GNU(b, "ld")
+	commands := testenv.Commands(b, "spu-ld")
+	for name, debug := range map[string]bool{"plain": false, "debug": true} {
+		b.Run(name, func(b *testing.B) {
+			small, large := newBench(b, commands), newBench(b, commands)
+			small.writeProgram(500, debug)
+			large.writeProgram(5000, debug)
+			var gnu, ours, tenfold samples
+			for b.Loop() {
+				gnu.take(small, small.gnu)
+				ours.take(small, small.ours)
+				tenfold.take(large, large.ours)
+			}
+			gnuTime, _ := gnu.medians()
+			time, memory := ours.medians()
+			largeTime, largeMemory := tenfold.medians()
+			for unit, value := range map[string]float64{
+				"ns/op": 0, "CPU-ms": 1000 * time, "MB": memory / 1e6,
+				"time/GNU": time / gnuTime, "time-growth": largeTime / time, "memory-growth": largeMemory / memory,
+			} {
+				b.ReportMetric(value, unit)
+			}
+		})
+	}
+}
