@@ -70,13 +70,13 @@ func Object(symbol string, image *elf.Image, options Options) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", image.Name, err)
 	}
-	e.sections = []*section{
-		{name: ".text", flags: stdelf.SHF_ALLOC | stdelf.SHF_EXECINSTR},
-		{name: ".data", flags: writable},
-		e.shadow, e.file, handle,
-		{name: ".bss", flags: writable, noBits: true},
-		{name: ".note.GNU-stack"},
+	// The empty sections, and the order, are those of GNU's object.
+	text, data := &section{name: ".text", flags: stdelf.SHF_ALLOC | stdelf.SHF_EXECINSTR}, &section{name: ".data", flags: writable}
+	e.sections = []*section{text, e.file, data, e.shadow}
+	if e.file.flags == writable {
+		e.sections = []*section{text, data, e.shadow, e.file}
 	}
+	e.sections = append(e.sections, handle, &section{name: ".bss", flags: writable, noBits: true}, &section{name: ".note.GNU-stack"})
 	return e.encode(), nil
 }
 

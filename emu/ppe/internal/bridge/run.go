@@ -30,9 +30,8 @@ const (
 	runUserRegisters = 1
 	runNoCallbacks   = 2
 
-	stopCallback   = 0x2100
-	stopSystemCall = 0x2104 // the kernel's to serve, not the library's
-	stopIsolation  = 0x2200
+	stopCallback  = 0x2100
+	stopIsolation = 0x2200
 )
 
 // The values of stop_reason.
@@ -50,6 +49,8 @@ const (
 var dmaExceptions = map[emu.Reason]uint32{
 	emu.DMAAlignment: 0x8, emu.DMAAddress: 0x40, emu.DMAProtection: 0x40, emu.DMACommand: 0x800,
 }
+
+const noStatus = 0xffffffff
 
 type stopInfo struct{ reason, result, status uint32 }
 
@@ -128,12 +129,6 @@ func (c *call) run(x *context, entry uint32, callbacks bool) (uint64, errno) {
 	core := x.spe.Core()
 	core.PC, core.Interrupts, x.running = entry&isa.AddressMask, entry&1 != 0, true
 	stop, err := x.spe.Run(c.Host)
-	for err == nil && stop.Reason == emu.Signaled && stop.Code == stopSystemCall {
-		core.PC = (stop.PC + 8) & isa.AddressMask
-		if err = x.spe.AssistedCall(c.Host, stop.Code, stop.PC); err == nil {
-			stop, err = x.spe.Run(c.Host)
-		}
-	}
 	x.running, x.lastStop = false, stop
 	c.storeWord(c.args[argEntry], x.nextPC())
 	if x.destroyed {
@@ -145,7 +140,7 @@ func (c *call) run(x *context, entry uint32, callbacks bool) (uint64, errno) {
 	case fault != nil:
 		return c.reportFault(x, stop, fault)
 	case err != nil || stop.Reason == emu.Paused:
-		return c.report(x, stopInfo{reasonFatal, ^uint32(0), ^uint32(0)}, guestfs.EFAULT)
+		return c.report(x, stopInfo{reasonFatal, noStatus, noStatus}, guestfs.EFAULT)
 	case stop.Reason == emu.Exited:
 		info.reason = reasonExit
 	case stop.Code&^0xff == stopCallback && callbacks:
@@ -158,14 +153,27 @@ func (c *call) run(x *context, entry uint32, callbacks bool) (uint64, errno) {
 	return c.report(x, info, 0)
 }
 
+// reportFault sends a signal for some faults, as Linux does for a context without events.
+// That ends the run unless the program has a handler.
 func (c *call) reportFault(x *context, stop emu.Stop, fault *emu.Error) (uint64, errno) {
+	var signal linux.Signal
 	exception, inDMA := dmaExceptions[fault.Reason]
-	if inDMA && x.flags&flagEvents == 0 {
-		return 0, c.RaiseFromCall(guestfs.EFAULT, linux.SigBus, fault)
+	switch {
+	case x.flags&flagEvents != 0:
+	case inDMA:
+		signal = linux.SigBus
+	case fault.Reason == emu.InvalidInstruction && c.Handles(linux.SigIllegal):
+		signal = linux.SigIllegal
 	}
-	c.warn(fault)
-	if inDMA {
-		return c.report(x, stopInfo{reasonException, exception, ^uint32(0)}, guestfs.EIO)
+	if signal == 0 || c.Handles(signal) {
+		c.warn(fault)
+	}
+	switch {
+	case signal != 0:
+		_, status := c.report(x, stopInfo{reasonFatal, uint32(guestfs.EINTR), noStatus}, guestfs.EFAULT)
+		return 0, c.RaiseFromCall(status, signal, fault)
+	case inDMA:
+		return c.report(x, stopInfo{reasonException, exception, noStatus}, guestfs.EIO)
 	}
 	return c.report(x, stopInfo{reasonError, stop.Status(), stop.Status()}, guestfs.EFAULT)
 }

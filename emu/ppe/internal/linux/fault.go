@@ -52,9 +52,13 @@ func (t *Thread) trap(stop cpu.Stop) {
 	case cpu.FloatTrap:
 		raise(sigFloat, t.cpu.PC, Signaled, func() string { return "the PPE program raises a floating-point exception that it has enabled" })
 	default:
-		t.Raise(sigIllegal, t.cpu.PC, func() *emu.Error {
+		t.Raise(SigIllegal, t.cpu.PC, func() *emu.Error {
 			e := t.newError(InvalidInstruction, fmt.Sprintf("unknown or privileged PPE instruction %#08x (%s)", word[0], instruction))
-			e.Notes = append(e.Notes, diag.Note{Message: "the PPE has no VSX, decimal or later vector instructions: compile with -mcpu=cell"})
+			advice := "the PPE has no VSX, decimal or later vector instructions: compile with -mcpu=cell"
+			if strings.HasPrefix(instruction, ".long") {
+				advice = "the program may have run into data, or branched through a bad pointer"
+			}
+			e.Notes = append(e.Notes, diag.Note{Message: advice})
 			return e
 		})
 	}

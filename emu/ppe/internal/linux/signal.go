@@ -15,7 +15,7 @@ type Signal uint8
 
 // The signals that the emulator gives a meaning.
 const (
-	sigIllegal Signal = 4
+	SigIllegal Signal = 4
 	sigTrap    Signal = 5
 	sigAbort   Signal = 6
 	SigBus     Signal = 7
@@ -127,10 +127,15 @@ func (t *Thread) takeSignals() {
 	}
 }
 
+// Handles reports whether a fault with a signal would go to a handler.
+func (t *Thread) Handles(s Signal) bool {
+	return t.actions[s].handler > handlerIgnore && t.blocked&s.set() == 0
+}
+
 // Raise is a fault of the thread, at an address if it has one. The error ends
 // the run, unless the program has a handler for the signal and does not block it.
 func (t *Thread) Raise(s Signal, addr uint64, err func() *emu.Error) {
-	if t.actions[s].handler <= handlerIgnore || t.blocked&s.set() != 0 || !t.enterHandler(s, t.signalInfo(s, codeFault, addr)) {
+	if !t.Handles(s) || !t.enterHandler(s, t.signalInfo(s, codeFault, addr)) {
 		t.failure = err()
 	}
 }

@@ -11,7 +11,8 @@ enum {
 	HOST_CALL = 0x535045,
 	WANTS_CALLBACK = 0x10000, /* from a run, plus the callback's number */
 	CALLBACKS = 256,
-	RESERVED_CALLBACKS = 4
+	RESERVED_CALLBACKS = 4,
+	LINUX_CALLS = 4 /* a class that the kernel serves, so it has no entry */
 };
 
 /* An argument is a doubleword in either word size. */
@@ -105,12 +106,18 @@ static int assist_heap(void *ls, unsigned int offset) { return (int)HOST("assist
 
 static callback *callbacks[CALLBACKS] = {assist_c99, assist_posix, NULL, NULL, NULL, assist_heap};
 
+static int call_back(int number, void *ls, unsigned int offset)
+{
+	if (callbacks[number])
+		return callbacks[number](ls, offset);
+	return number == LINUX_CALLS ? (int)HOST("assist", LINUX_CALLS, ARG(ls), offset) : -1;
+}
+
 int spe_context_run(spe_context_ptr_t spe, unsigned int *entry, unsigned int flags, void *argp, void *envp, spe_stop_info_t *stop)
 {
 	int result = NUMBER(ARG(spe), ARG(entry), flags, ARG(argp), ARG(envp), ARG(stop));
 	while (result >= WANTS_CALLBACK) {
-		callback *function = callbacks[result - WANTS_CALLBACK];
-		int verdict = function ? function(spe_ls_area_get(spe), *entry & ~3u) : -1;
+		int verdict = call_back(result - WANTS_CALLBACK, spe_ls_area_get(spe), *entry & ~3u);
 		result = (int)HOST("resume", ARG(spe), ARG(entry), ARG(verdict), 0, 0, ARG(stop));
 	}
 	return result;

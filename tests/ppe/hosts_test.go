@@ -1,0 +1,109 @@
+package ppe_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spukit/spukit/internal/testenv"
+)
+
+// copyExamples returns a copy of kernels/hosts to build in.
+func copyExamples(t testing.TB) string {
+	testenv.Tool(t, "make")
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(testenv.Root(t, "kernels/hosts"))); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func (target target) testExamples(t *testing.T) {
+	makefiles, _ := filepath.Glob(filepath.Join(copyExamples(t), "*", "Makefile"))
+	if len(makefiles) < 6 {
+		t.Fatalf("found only %s", makefiles)
+	}
+	for _, makefile := range makefiles {
+		dir := filepath.Dir(makefile)
+		t.Run(filepath.Base(dir), func(t *testing.T) {
+			want, err := os.ReadFile(filepath.Join(dir, "expected.txt"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, flags := range []string{"--strict --json=a.json", "--strict --json=b.json --engine=interp", "--fast --machine=qs22"} {
+				if got := must(t, dir, "make", "-s", "run", "BITS="+target.bits, "RUNFLAGS=--max-cycles=1e8 "+flags); got != string(want) {
+					t.Errorf("with %s it prints\n%s", flags, got)
+				}
+			}
+			first, _ := os.ReadFile(filepath.Join(dir, "a.json"))
+			second, _ := os.ReadFile(filepath.Join(dir, "b.json"))
+			var result struct {
+				SPEs []struct{ Instructions int }
+				PPE  struct{ Instructions int }
+			}
+			if err := json.Unmarshal(first, &result); err != nil || result.PPE.Instructions == 0 || result.SPEs[0].Instructions == 0 || string(first) != string(second) {
+				t.Errorf("the results of two runs are incomplete or differ: %v\n%s\n%s", err, first, second)
+			}
+		})
+	}
+}
+
+func (target target) testLibspe2(t *testing.T) {
+	dir := t.TempDir()
+	must(t, dir, "spu-as", "-g", testdata(t, "probe.s"), "-o", "probe.o")
+	must(t, dir, "spu-ld", "--runtime", "probe.o", "-o", "probe.elf")
+	must(t, dir, "ppu-embedspu", "-m"+target.bits, "probe", "probe.elf", "embedded.o")
+	must(t, dir, "ppu-embedspu", "--write-libspe2", "lib")
+	must(t, dir, target.gcc, "-g", "-std=c89", "-Wall", "-Wextra", "-c", "lib/libspe2.c")
+	flags := []string{"-g", "-Ilib", "embedded.o", "libspe2.o"}
+
+	api := try(t, dir, "", "spu-run", "--dir=.", "--max-cycles=1e9", target.compile(t, dir, "api", append(flags, "-O2")...))
+	if api.status != 0 || api.stdout != "announced: from the SPE\ncleaned up\n" {
+		t.Errorf("api.c: status %d\n%s%s", api.status, api.stdout, api.stderr)
+	}
+
+	mistakes := target.compile(t, dir, "mistakes", flags...)
+	for mistake, want := range map[string]struct {
+		status  int
+		message string
+	}{
+		"null":     {126, `mistakes.c:19: error: the PPE program loads through a bad pointer: address 0x0 is null.* is at main\+`},
+		"argument": {126, `mistakes.c:21: error: spe_in_mbox_write was given a bad pointer: address 0x40 .* < spe_in_mbox_write < main`},
+		"dma":      {126, `probe.s:\d+: error: .*address 0x0 `},
+		"halt":     {1, `probe.s:\d+: warning: the SPU halted`},
+		"starve":   {126, `deadlock; SPE 0 waits on SPU_RdInMbox.*mistakes.c:27: note: PPE thread 0 .* < spe_context_run < main`},
+		"wait":     {126, `deadlock.*waits for a word in the interrupt mailbox of SPE 0.*mistakes.c:29`},
+		"open":     {1, `warning: .*"probe.elf".*--dir`},
+		"pipe":     {126, `mistakes.c:33: error: the PPE program makes system call 317, which is not emulated.*pipe`},
+		"assert":   {126, `Assertion .argc == 0. failed.*mistakes.c:34: error: the PPE program aborted`},
+	} {
+		got := try(t, dir, "", "spu-run", mistakes, "--", mistake)
+		if got.status != want.status || got.stdout != "so far so good\n" || !regexp.MustCompile("(?s)"+want.message).MatchString(got.stderr) {
+			t.Errorf("%s: got %+v, want %+v", mistake, got, want)
+		}
+	}
+
+	must(t, dir, target.gcc, "-o", "dynamic", testdata(t, "integer.c"))
+	if got := try(t, dir, "", "spu-run", "dynamic"); got.status != 125 || !strings.Contains(got.stderr, "dynamic is dynamically linked: link it with -static") {
+		t.Errorf("a dynamically linked program: %+v", got)
+	}
+	must(t, dir, strings.TrimSuffix(target.gcc, "gcc")+"strip", "api")
+	for file, name := range map[string]string{"mistakes": `mistakes\(probe\)`, "api": `api\(0x[0-9a-f]+\)`} {
+		if got := must(t, dir, "spu-objdump", "-d", file); !regexp.MustCompile(`(?s)` + name + `: .*<_SPUEAR_echo>:`).MatchString(got) {
+			t.Errorf("spu-objdump -d %s prints\n%s", file, got)
+		}
+	}
+}
+
+// BenchmarkMinimalHost times all of spu-run on the smallest example.
+func BenchmarkMinimalHost(b *testing.B) {
+	commands(b)
+	dir := filepath.Join(copyExamples(b), "open")
+	must(b, dir, "make", "-s")
+	for b.Loop() {
+		must(b, dir, "spu-run", "--dir=build", "build/64/host")
+	}
+}
