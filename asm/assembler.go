@@ -269,7 +269,7 @@ func (a *assembler) recover(in *input, p *problem) {
 	lineStart := strings.LastIndexByte(a.text[:a.head.Start], '\n') + 1
 	afterSemicolon := strings.HasSuffix(strings.TrimRight(a.text[lineStart:a.head.Start], " \t"), ";")
 	if afterSemicolon && !p.stops {
-		p.note("';' separates statements and does not start a comment: for that, use # or //")
+		p.addNote("';' separates statements and does not start a comment: for that, use # or //")
 	}
 	a.failAt(a.place(p.span), p)
 	wasLabel := len(a.tokens) > 1 && a.tokens[1].Kind == syntax.Colon
@@ -304,8 +304,8 @@ func (a *assembler) unknownWord() error {
 	if advice := foreignWords[lower]; advice != "" {
 		return p.note("%s", advice)
 	}
-	if p.suggest(lower, slices.Values(a.knownWords(word[0] == '.'))); len(p.notes) == 0 && a.input.scanner.Peek() == '\n' {
-		p.note("a label needs a colon after it")
+	if p.addSuggestion(lower, slices.Values(a.knownWords(word[0] == '.'))); len(p.notes) == 0 && a.input.scanner.Peek() == '\n' {
+		p.addNote("a label needs a colon after it")
 	}
 	return p
 }

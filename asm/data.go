@@ -247,7 +247,7 @@ func (a *assembler) moveTo(target *syntax.Operand, fill byte) error {
 const maxAlignmentPower = 31
 
 func (a *assembler) byteAlignment(i int) (int64, error) {
-	n, err := a.boundedOperand(i, "an alignment in bytes", 0, 1<<maxAlignmentPower)
+	n, err := a.boundedOperand(i, "an alignment in bytes", 1<<maxAlignmentPower)
 	if err == nil && n&(n-1) != 0 {
 		err = problemAt(a.span(&a.operands[i]), "the alignment %d is not a power of two", n)
 	}

@@ -141,7 +141,7 @@ func (a *assembler) storage() (s *symbol, size, alignment int64, err error) {
 	if s, err = a.namedSymbol(&a.operands[0]); err != nil {
 		return nil, 0, 0, err
 	}
-	if size, err = a.boundedOperand(1, "the size", 0, 1<<32-1); err != nil {
+	if size, err = a.boundedOperand(1, "the size", 1<<32-1); err != nil {
 		return nil, 0, 0, err
 	}
 	if a.has(2) {

@@ -204,9 +204,9 @@ func badNumber(text string, span syntax.Span, base uint64) error {
 	case strings.Contains(text, "."):
 		p = problemAt(span, "%s is not an integer", text).note("floating-point numbers work only in .float and .double")
 	case base == 8 && strings.Trim(text, "0123456789") == "":
-		p.note("a leading 0 means octal")
+		p.addNote("a leading 0 means octal")
 	case base != 16 && text[len(text)-1]|0x20 == 'h':
-		p.note("write hexadecimal as 0x%s", text[:len(text)-1])
+		p.addNote("write hexadecimal as 0x%s", text[:len(text)-1])
 	}
 	return p
 }

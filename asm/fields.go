@@ -86,7 +86,7 @@ func (r *fieldReader) number(what string, most int64) (int64, error) {
 	if err := r.a.parseWithin(span); err != nil {
 		return 0, err
 	}
-	return r.a.boundedOperand(0, what, 0, most)
+	return r.a.boundedOperand(0, what, most)
 }
 
 // parseWithin makes a part of a verbatim statement the statement's one operand.

@@ -250,10 +250,10 @@ func (a *assembler) outOfReach(f *fixup, distance int64) error {
 	branch := f.address() + distance
 	if distance > 0 {
 		if where, ok := a.lineAt(f.fragment.section, branch-int64(field.Max&^3)+4, true); ok {
-			p.note("it would fit just before %s, or anywhere from there to the branch", where)
+			p.addNote("it would fit just before %s, or anywhere from there to the branch", where)
 		}
 	} else if where, ok := a.lineAt(f.fragment.section, branch-int64(field.Min), false); ok {
-		p.note("it would fit just before %s, or anywhere from there back to the branch", where)
+		p.addNote("it would fit just before %s, or anywhere from there back to the branch", where)
 	}
 	return p
 }

@@ -100,7 +100,7 @@ func (a *assembler) finiteFloat(text string, span syntax.Span, size int) (uint64
 		}
 		p := problemAt(span, "expected a decimal number, such as 1.5 or -2e-3")
 		if strings.HasPrefix(text, "0x") {
-			p.note("to give the bits, use .long or .quad")
+			p.addNote("to give the bits, use .long or .quad")
 		}
 		return 0, p
 	case err != nil && size == 4:

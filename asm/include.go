@@ -198,14 +198,14 @@ func (a *assembler) includeBytes() error {
 	}
 	data := file.Text
 	if a.has(1) {
-		skip, err := a.boundedOperand(1, "the bytes to skip in "+file.Name, 0, int64(len(data)))
+		skip, err := a.boundedOperand(1, "the bytes to skip in "+file.Name, int64(len(data)))
 		if err != nil {
 			return err
 		}
 		data = data[skip:]
 	}
 	if a.has(2) {
-		count, err := a.boundedOperand(2, "the bytes to take from "+file.Name, 0, int64(len(data)))
+		count, err := a.boundedOperand(2, "the bytes to take from "+file.Name, int64(len(data)))
 		if err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func (a *assembler) push(from *origin, line int32, kind inputKind) (*input, erro
 	if len(a.inputs) > maxNesting {
 		p := nestedTooDeep(a.head.Span, "macros, repeats and includes").fatal()
 		if kind == macroInput {
-			p.note("a macro that calls itself needs an .if to end it")
+			p.addNote("a macro that calls itself needs an .if to end it")
 		}
 		return nil, p
 	}
@@ -166,7 +166,7 @@ func (a *assembler) lineFile() error {
 }
 
 func (a *assembler) setLine() error {
-	line, err := a.boundedOperand(0, "a line number", 0, 1<<30)
+	line, err := a.boundedOperand(0, "a line number", 1<<30)
 	if err == nil {
 		a.input.scanner.Line = int32(line)
 	}

@@ -70,7 +70,7 @@ func (a *assembler) encode(e *encoder) error {
 	for i, field := range fields {
 		if err := a.encodeField(e, i, field); err != nil {
 			if p := asProblem(err); len(p.notes) == 0 && strings.HasPrefix(p.message, "expected") {
-				p.note("the form is %s", m.Synopsis())
+				p.addNote("the form is %s", m.Synopsis())
 			}
 			return err
 		}
@@ -78,7 +78,7 @@ func (a *assembler) encode(e *encoder) error {
 	if e.style == withDollar|withoutDollar && !m.Op.Info().Has(isa.Channel) {
 		p := problemAt(a.statementSpan(), "some registers here have a $ and some do not, so a number may have been meant as a constant")
 		if immediate := isa.Lookup(m.Name + "i"); immediate != nil {
-			p.note("%s takes a constant", immediate.Name)
+			p.addNote("%s takes a constant", immediate.Name)
 		}
 		a.warn(p)
 	}
@@ -126,7 +126,7 @@ func (a *assembler) immediate(e *encoder, operand *syntax.Operand, field *isa.Op
 	case field.Kind == isa.Displacement && operand.Base == nil:
 		p := problemAt(span, "expected an offset and a register, such as 16($sp)")
 		if text := span.In(a.text); strings.HasPrefix(text, "(") {
-			p.note("the offset cannot be left out: write 0%s", text)
+			p.addNote("the offset cannot be left out: write 0%s", text)
 		}
 		return p
 	case operand.Base != nil && field.Kind != isa.Displacement, operand.Value == nil, operand.Dollar:
@@ -150,9 +150,9 @@ func (a *assembler) immediate(e *encoder, operand *syntax.Operand, field *isa.Op
 	if s := v.symbol; s != nil && s.definition == undefined && looksLikeRegister(s.name) {
 		p := problemAt(span, "%s takes a constant here, so %s is read as the name of a symbol", e.mnemonic.Name, s.name)
 		if other := isa.Lookup(strings.TrimSuffix(e.mnemonic.Name, "i")); other != nil && other != e.mnemonic {
-			p.note("%s takes a register", other.Name)
+			p.addNote("%s takes a register", other.Name)
 		} else if e.mnemonic.Op.Info().Has(isa.Branch) {
-			p.note("bi, bisl, biz and binz go to the address in a register")
+			p.addNote("bi, bisl, biz and binz go to the address in a register")
 		}
 		a.warn(p)
 	}
@@ -241,21 +241,21 @@ func outOfRange(m *isa.Mnemonic, field *isa.Operand, n int32, span syntax.Span) 
 	registerForm := isa.Lookup(strings.TrimSuffix(m.Name, "i"))
 	switch {
 	case m.Op == isa.AI && int32(int16(n)) == n:
-		p.note("load the constant with il, then add with a")
+		p.addNote("load the constant with il, then add with a")
 	case m.Op == isa.LQD || m.Op == isa.STQD:
-		p.note("load the offset into a register, then use %sx", strings.TrimSuffix(m.Name, "d"))
+		p.addNote("load the offset into a register, then use %sx", strings.TrimSuffix(m.Name, "d"))
 	case m.Op == isa.IL && n > 0 && n < isa.LocalStoreSize:
-		p.note("ila loads 0 to 262143")
+		p.addNote("ila loads 0 to 262143")
 	case m.Op == isa.ILA && n < 0 && n >= -32768:
-		p.note("il loads -32768 to 32767")
+		p.addNote("il loads -32768 to 32767")
 	case m.Op == isa.IL || m.Op == isa.ILA:
-		p.note("load any 32-bit constant x with ilhu x@h, then iohl x@l")
+		p.addNote("load any 32-bit constant x with ilhu x@h, then iohl x@l")
 	case m.Op == isa.ILHU || m.Op == isa.IOHL:
-		p.note("x@h and x@l are the halves of a 32-bit constant")
+		p.addNote("x@h and x@l are the halves of a 32-bit constant")
 	case field.UsefulMax == 0 && n > 0:
-		p.note("%s takes the negative of the count", m.Name)
+		p.addNote("%s takes the negative of the count", m.Name)
 	case field.Bits == 10 && registerForm != nil:
-		p.note("load the constant into a register, then use %s", registerForm.Name)
+		p.addNote("load the constant into a register, then use %s", registerForm.Name)
 	}
 	return p
 }
@@ -278,10 +278,10 @@ func instructions(bytes int64) string {
 
 // setBranchInfo handles .brinfo, which tells the linker about the next branch through its unused field.
 func (a *assembler) setBranchInfo() error {
-	priority, err := a.boundedOperand(0, "the priority", 0, 0x1fff)
+	priority, err := a.boundedOperand(0, "the priority", 0x1fff)
 	var live int64
 	if err == nil && a.has(1) {
-		live, err = a.boundedOperand(1, "lrlive", 0, 7)
+		live, err = a.boundedOperand(1, "lrlive", 7)
 	}
 	if err == nil {
 		a.branchInfo = isa.Inst(live<<13|priority) << 7

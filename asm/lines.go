@@ -131,7 +131,7 @@ func (a *assembler) fileDirective() error {
 		}
 		return err
 	}
-	number, err := a.boundedOperand(0, "a file's number", 0, maxFileNumber)
+	number, err := a.boundedOperand(0, "a file's number", maxFileNumber)
 	if err != nil {
 		return err
 	}
@@ -169,7 +169,7 @@ func (a *assembler) loc() error {
 	number := func(what string, into *uint32) {
 		if err == nil {
 			var n int64
-			n, err = a.boundedOperand(i, what, 0, 1<<31-1)
+			n, err = a.boundedOperand(i, what, 1<<31-1)
 			*into = uint32(n)
 		}
 		i++

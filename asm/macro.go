@@ -177,7 +177,7 @@ func (a *assembler) repeat() error {
 	var count int64
 	countErr := a.parseWithin(a.rest)
 	if countErr == nil {
-		count, countErr = a.boundedOperand(0, "the count of a repeat", 0, 1<<63-1)
+		count, countErr = a.boundedOperand(0, "the count of a repeat", 1<<63-1)
 	}
 	body, err := a.capture(opensRepeat, closesRepeat, ".endr")
 	switch {

@@ -148,10 +148,10 @@ func (a *assembler) unknownRegister(name string, kind isa.Kind, span syntax.Span
 		for channel := range uint8(isa.NumRegs) {
 			names = append(names, isa.ChannelName(channel))
 		}
-		p.suggest(word, slices.Values(names))
+		p.addSuggestion(word, slices.Values(names))
 	}
 	if len(p.notes) == 0 {
-		a.suggestSymbol(p, word)
+		p = a.suggestSymbol(p, word)
 	}
 	if len(p.notes) > 0 {
 		return p

@@ -64,16 +64,20 @@ func asProblem(err error) *problem {
 
 func (p *problem) Error() string { return p.message }
 
-func (p *problem) note(format string, args ...any) *problem {
+func (p *problem) addNote(format string, args ...any) {
 	p.notes = append(p.notes, fmt.Sprintf(format, args...))
+}
+
+// note is addNote for use in an expression.
+func (p *problem) note(format string, args ...any) *problem {
+	p.addNote(format, args...)
 	return p
 }
 
-func (p *problem) suggest(typed string, known iter.Seq[string]) *problem {
+func (p *problem) addSuggestion(typed string, known iter.Seq[string]) {
 	if near := diag.Nearest(typed, known); near != "" {
-		p.note("did you mean %s?", near)
+		p.addNote("did you mean %s?", near)
 	}
-	return p
 }
 
 func (p *problem) fatal() *problem {

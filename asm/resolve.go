@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spukit/spukit/asm/internal/syntax"
@@ -82,7 +81,7 @@ func (a *assembler) resolveSymbol(s *symbol, at place) (term, error) {
 		return term{}, err
 	case t.isConstant() && !a.layingOut && s.definition == equated:
 		e.value = constant(t.number)
-	case t.minus == nil && t.plus != nil && t.plus.fragment != nil && !(s.hidden && t.plus.weakTarget):
+	case t.minus == nil && t.plus != nil && t.plus.fragment != nil && (!s.hidden || !t.plus.weakTarget):
 		// An alias of a place is a place itself, with its own binding.
 		s.fragment, s.offset = t.plus.fragment, t.plus.offset+t.number
 		if t.number == 0 {
@@ -243,7 +242,8 @@ func (a *assembler) suggestSymbol(p *problem, name string) *problem {
 			names = append(names, s.name)
 		}
 	}
-	return p.suggest(name, slices.Values(names))
+	p.addSuggestion(name, slices.Values(names))
+	return p
 }
 
 // constantOf returns a value that must be known now.
@@ -270,10 +270,11 @@ func (a *assembler) constantOperand(i int) (int64, error) {
 	return a.constantOf(v, a.span(&a.operands[i]))
 }
 
-func (a *assembler) boundedOperand(i int, what string, low, high int64) (int64, error) {
+// boundedOperand is constantOperand for a value from 0 to most.
+func (a *assembler) boundedOperand(i int, what string, most int64) (int64, error) {
 	n, err := a.constantOperand(i)
-	if err == nil && (n < low || n > high) {
-		err = problemAt(a.span(&a.operands[i]), "%d does not fit %s (%s)", n, what, interval(low, high))
+	if err == nil && (n < 0 || n > most) {
+		err = problemAt(a.span(&a.operands[i]), "%d does not fit %s (0 to %d)", n, what, most)
 	}
 	return n, err
 }
@@ -287,5 +288,3 @@ func (a *assembler) optionalOperand(i int, otherwise int64) (int64, error) {
 }
 
 func (a *assembler) has(i int) bool { return i < len(a.operands) && !a.operands[i].Empty }
-
-func interval(low, high int64) string { return fmt.Sprintf("%d to %d", low, high) }

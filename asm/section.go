@@ -156,7 +156,7 @@ func (a *assembler) switchSubsection(s *section) error {
 	var number int64
 	if a.has(0) {
 		var err error
-		if number, err = a.boundedOperand(0, "a subsection's number", 0, maxSubsection); err != nil {
+		if number, err = a.boundedOperand(0, "a subsection's number", maxSubsection); err != nil {
 			return err
 		}
 	}
@@ -269,7 +269,7 @@ func (a *assembler) checkAttributes(r sectionRequest, span syntax.Span) error {
 	}
 	p := problemAt(span, "section %s already has other attributes, which it keeps", r.name)
 	if old.openedAt.origin != nil {
-		p.note("it is first named at %v", old.openedAt)
+		p.addNote("it is first named at %v", old.openedAt)
 	}
 	if isKnown {
 		a.warn(p)

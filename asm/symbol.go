@@ -137,9 +137,9 @@ func alreadyDefined(s *symbol, span syntax.Span) *problem {
 	if s.defined.origin == nil {
 		return p
 	}
-	p.note("the first definition is at %v", s.defined)
+	p.addNote("the first definition is at %v", s.defined)
 	if s.definition == label && s.defined.span == span || s.defined.origin.caller != nil {
-		p.note(`a label in a macro or repeat needs a new name each time: use 1: with 1b and 1f, or name\@:`)
+		p.addNote(`a label in a macro or repeat needs a new name each time: use 1: with 1b and 1f, or name\@:`)
 	}
 	return p
 }

@@ -135,7 +135,7 @@ func (p *preprocessor) run(file File) {
 func (p *preprocessor) fileToken() token {
 	for !p.stopped {
 		first := !p.midLine
-		switch t := p.lexer.next(); {
+		switch t := p.next(); {
 		case t.is("#") && first:
 			p.directive(t)
 		case t.is("#") || t.is("##"):
