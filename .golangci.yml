@@ -10,6 +10,8 @@ linters:
     - unparam
     - usetesting
   settings:
+    misspell:
+      ignore-rules: [rela] # ELF's relocations with addends
     errcheck:
       # Messages and reports go to streams whose errors surface when they are flushed or closed.
       exclude-functions:
