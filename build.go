@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -66,7 +67,12 @@ func Build(files []File, options Options) (image *elf.Image, warnings asm.Diagno
 // BuildFS is [Build] for files of a file system, such as [Kernels] or one made by go:embed.
 // What they include comes from there too. A warning counts as an error.
 func BuildFS(fsys fs.FS, options Options, paths ...string) (*elf.Image, error) {
-	options.ReadFile = func(path string) ([]byte, error) { return fs.ReadFile(fsys, strings.ReplaceAll(path, `\`, "/")) }
+	options.ReadFile = func(path string) ([]byte, error) {
+		if path = filepath.ToSlash(filepath.Clean(path)); !fs.ValidPath(path) {
+			return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist} // so that the search goes on
+		}
+		return fs.ReadFile(fsys, path)
+	}
 	files := make([]File, len(paths))
 	for i, path := range paths {
 		data, err := options.ReadFile(path)

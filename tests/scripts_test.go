@@ -20,9 +20,11 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files inside the scripts")
 
-// TestScripts runs scripts/AREA/*.txtar with every command on PATH and the kernels folder in $KERNELS.
+// TestScripts runs scripts/AREA/*.txtar with every command on PATH and the kernels folder in $KERNELS,
+// and the sessions that the manual shows.
 func TestScripts(t *testing.T) {
 	commands := testenv.Commands(t, "...")
+	t.Run("manual", func(t *testing.T) { checkManual(t, commands) })
 	areas, err := os.ReadDir("scripts")
 	if err != nil {
 		t.Fatal(err)

@@ -43,7 +43,7 @@ func newViews(ctx *cli.Context, stderr io.Writer) (*views, error) {
 			return nil, fmt.Errorf("--%s needs timing, which --fast turns off", flag)
 		}
 	}
-	for _, flag := range []string{"profile", "html"} {
+	for _, flag := range []string{"profile", "html", "json"} {
 		for _, input := range ctx.Args().Slice() {
 			if command.SameFile(input, ctx.String(flag)) {
 				return nil, fmt.Errorf("%s is both an input and the output of --%s", input, flag)

@@ -1,0 +1,23 @@
+# One solution. 43,691 is 2^17 / 3, rounded up.
+#
+# RUN: --call kernel --set '$3=words' --set '$4=results' --set '$5=256'
+# EXPECT: results:u32:4 = 11225 3839 6742 11677
+# EXPECT: results+2048:u32:4 = 14609 15714 8246 1846
+# EXPECT: results+4080:u32:8 = 17331 12780 8080 11927 0 0 0 0
+# CYCLES: 5640
+
+	.include "../data.inc"
+
+	registers 3, in, out, n, x, y, z, quotient, divisor, bit, mask
+
+kernel:	hbrr	again, loop
+	ila	divisor, 43691
+loop:	lqd	x, 0(in)
+	mpyu	x, x, divisor
+	rotmi	x, x, -17
+	stqd	x, 0(out)
+	ai	n, n, -1
+	ai	in, in, 16
+	ai	out, out, 16
+again:	brnz	n, loop
+	bi	$lr

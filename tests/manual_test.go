@@ -1,0 +1,71 @@
+package tests
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spukit/spukit/internal/testenv"
+)
+
+func manualPages(t *testing.T) (pages []string) {
+	t.Helper()
+	for _, pattern := range []string{"README.md", "docs/*.md", "kernels/*/README.md", "kernels/*/*/README.md"} {
+		found, err := filepath.Glob(testenv.Root(t, pattern))
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages = append(pages, found...)
+	}
+	return pages
+}
+
+func readPage(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r", "")
+}
+
+var consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
+
+// checkManual runs the commands in each page's console blocks, in an empty folder, and compares what they print
+// with what the page shows. A line "..." stands for any lines. Showing a file that is not there with cat makes it.
+func checkManual(t *testing.T, commands string) {
+	shell := testenv.Tool(t, "sh")
+	for _, page := range manualPages(t) {
+		dir := t.TempDir()
+		for _, block := range consoleBlock.FindAllStringSubmatch(readPage(t, page), -1) {
+			for _, step := range strings.Split("\n"+strings.TrimSuffix(block[1], "\n"), "\n$ ")[1:] {
+				line, shown, _ := strings.Cut(step+"\n", "\n")
+				if folder, ok := strings.CutPrefix(line, "cd "); ok {
+					dir = filepath.Join(dir, folder)
+					continue
+				}
+				if name, ok := strings.CutPrefix(line, "cat "); ok && !exists(filepath.Join(dir, name)) {
+					if err := os.WriteFile(filepath.Join(dir, name), []byte(shown), 0o666); err != nil {
+						t.Fatal(err)
+					}
+					continue
+				}
+				run := exec.Command(shell, "-c", line)
+				run.Dir, run.Env = dir, append(os.Environ(), "PATH="+commands+string(os.PathListSeparator)+os.Getenv("PATH"))
+				printed, err := run.CombinedOutput()
+				pattern := strings.ReplaceAll(regexp.QuoteMeta(shown), `\.\.\.`+"\n", `(?:.*\n)*`)
+				if !regexp.MustCompile(`\A`+pattern+`\z`).Match(printed) || err != nil && !strings.Contains(shown, "error") {
+					t.Errorf("%s: %s (%v) prints\n%s\nand the page shows\n%s", page, line, err, printed, shown)
+				}
+			}
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
