@@ -23,6 +23,9 @@ type engine struct {
 	byLine map[uint16][]*binding
 	graph
 	recorder recorder
+	// resting is the edge at which the last Run ended, and tells the pipeline's state unless the core has since moved on.
+	resting   *link
+	restingAt uint64
 
 	heads  [isa.LocalStoreSize / 4]head
 	covers [isa.LocalStoreSize / 16]uint16 // the active bindings that have steps in each quadword
@@ -52,6 +55,10 @@ func (e *engine) Run(until uint64) spu.Exit {
 	c := e.core
 	c.PC &= isa.AddressMask
 	var from *link // the edge by which translated code has just left
+	if e.resting != nil && e.resting.next == c.PC && e.restingAt == c.Cycles() {
+		from = e.resting
+	}
+	e.resting = nil
 	for {
 		if c.Listener != nil || c.Break != nil || e.cache.broken {
 			e.Flush()
@@ -64,6 +71,7 @@ func (e *engine) Run(until uint64) spu.Exit {
 		if b := e.bindingAt(c.PC); b != nil && (from != nil || !b.brief) {
 			if from = e.execute(b, from, until); from != nil {
 				if from.taken && c.Cycles() >= until {
+					e.resting, e.restingAt = from, c.Cycles()
 					return spu.Exit{Reason: spu.ExitBudget, PC: c.PC}
 				}
 				continue
@@ -76,6 +84,9 @@ func (e *engine) Run(until uint64) spu.Exit {
 		}
 	}
 }
+
+// Drained implements spu.Engine.
+func (e *engine) Drained() { e.resting = nil }
 
 // reset forgets every binding, and all that was learnt of timing.
 func (e *engine) reset() {

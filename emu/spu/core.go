@@ -14,9 +14,10 @@ import (
 type State struct {
 	Regs       [isa.NumRegs]Quad
 	FPSCR      Quad
-	PC         uint32 // the address of the next instruction
-	SRR0       uint32 // where iret goes
-	Interrupts bool   // whether they are enabled
+	PC         uint32   // the address of the next instruction
+	SRR0       uint32   // where iret goes
+	Interrupts bool     // whether they are enabled
+	_          [39]byte // brings LS to the start of a host's cache line
 	// LS is local store. Whoever writes it from outside calls Invalidate or Overwritten.
 	LS [isa.LocalStoreSize]byte
 }
@@ -129,6 +130,9 @@ func (c *Core) SetTrap(address uint32) {
 func (c *Core) Restart() {
 	c.sync()
 	c.Pipeline.Drain()
+	if c.engine != nil {
+		c.engine.Drained()
+	}
 }
 
 // Stall holds the SPU between two instructions for a reason outside it.

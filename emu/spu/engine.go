@@ -8,6 +8,8 @@ type Engine interface {
 	Run(until uint64) Exit
 	// Forget is told of each change to a quadword that holds code.
 	Forget(address uint32)
+	// Drained is told that Restart has changed the pipeline, though no cycle has passed.
+	Drained()
 	// Flush is Core.FlushTally.
 	Flush()
 }
