@@ -27,6 +27,7 @@ const (
 	machineStatusChannel = 13
 	writeSRR0Channel     = 14
 	readSRR0Channel      = 15
+	commandChannel       = 21
 	outMailbox           = 28
 	interruptMailbox     = 30
 )
@@ -79,25 +80,10 @@ func (s *SPE) runSlice() {
 	}
 	s.slicePortCycles, s.sliceStart = core.Pipeline.PortCycles, core.Cycles()
 	until := s.sliceEnd() - s.offset
-	for s.exit = core.Run(until); s.passes(); {
+	for s.exit = core.Run(until); s.exit.Reason == spu.ExitBreak && s.atBreakpoint(); {
 		s.exit = core.Run(until)
 	}
 	s.noteDue()
-}
-
-// passes deals with an exit that is no concern of the rest of the machine, and
-// reports whether the slice goes on.
-func (s *SPE) passes() bool {
-	inst := s.exit.Inst
-	switch {
-	case s.exit.Reason == spu.ExitBreak:
-		return s.atBreakpoint()
-	case s.exit.Reason == spu.ExitChannel && inst.Op() == isa.WRCH && mfc.IsParameter(inst.RA()):
-		s.unit.SetParameter(inst.RA(), s.core.Regs[inst.RT()].Preferred())
-		s.core.CompleteChannel(s.exit, 0, 0)
-		return true
-	}
-	return false
 }
 
 func (s *SPE) sliceEnd() uint64 {
@@ -203,6 +189,9 @@ func (s *SPE) access(inst isa.Inst) (value uint32, cycle uint64, ok bool, err *m
 	case channel == writeSRR0Channel:
 		core.SRR0 = core.Regs[inst.RT()].Preferred() & isa.AddressMask
 	default:
+		if channel == commandChannel {
+			s.passParameters()
+		}
 		ok, err = s.unit.Write(channel, core.Regs[inst.RT()].Preferred(), s.program.Site(s.exit.PC))
 		if channel == interruptMailbox && s.options.PS3Thread {
 			s.threadPrintf()
@@ -210,6 +199,13 @@ func (s *SPE) access(inst isa.Inst) (value uint32, cycle uint64, ok bool, err *m
 		return 0, now, ok, err
 	}
 	return value, now, true, nil
+}
+
+// passParameters gives the MFC the parameters that the core holds: for a command, or for a debugger to see.
+func (s *SPE) passParameters() {
+	for i, value := range &s.core.Parameters {
+		s.unit.SetParameter(spu.FirstParameter+uint8(i), value.Preferred())
+	}
 }
 
 func (s *SPE) interruptBit() uint32 {
@@ -266,6 +262,7 @@ func (s *SPE) finish(stop Stop) {
 		s.machine.leaveSeat(s)
 	}
 	s.unblock()
+	s.passParameters()
 	s.stop, s.exit, s.due = stop, spu.Exit{}, 0
 	s.runner.wake()
 	s.runner = nil

@@ -125,6 +125,7 @@ func (s *SPE) Blocked() (channel uint8, ok bool) { return s.exit.Inst.RA(), s.bl
 
 // atBreakpoint lets the observers look, and reports whether the run goes on.
 func (s *SPE) atBreakpoint() bool {
+	s.passParameters()
 	for _, o := range s.observers {
 		if o.OnBreak != nil && !s.machine.ended {
 			if err := o.OnBreak(); err != nil {

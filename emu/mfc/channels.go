@@ -201,11 +201,7 @@ func (u *Unit) Read(channel uint8, site Site) (value uint32, cycle uint64, ok bo
 	return value, cycle, true, nil
 }
 
-// IsParameter reports whether a channel only holds a parameter for the next
-// command, so that the cycle in which it is written does not matter.
-func IsParameter(channel uint8) bool { return wrLSA <= channel && channel <= wrTagID }
-
-// SetParameter is Write for such a channel.
+// SetParameter is Write for a channel that only holds a parameter of the next command.
 func (u *Unit) SetParameter(channel uint8, value uint32) {
 	p := &u.parameters
 	switch channel {

@@ -1,6 +1,8 @@
 package mfc
 
 import (
+	"math/bits"
+
 	"github.com/spukit/spukit/emu/internal/clock"
 	"github.com/spukit/spukit/emu/memory"
 )
@@ -33,7 +35,7 @@ func (u *Unit) work() {
 		u.land(c)
 		landed = true
 	}
-	u.request()
+	u.request(!landed)
 	if landed {
 		u.spu.Changed()
 	}
@@ -49,7 +51,8 @@ func (u *Unit) nextToLand() (first *Command) {
 }
 
 // request books the requests that fall within the lookahead, and sets the timer.
-func (u *Unit) request() {
+// If it may keep the clock, it goes on to later bursts while nothing else is due.
+func (u *Unit) request(keepsClock bool) {
 	due := uint64(clock.Never)
 	for u.ready != 0 {
 		next := (u.ready >> (u.turn + 1) << (u.turn + 1)).first()
@@ -58,8 +61,10 @@ func (u *Unit) request() {
 		}
 		c := &u.slots[next]
 		if at := u.earliest(c); at >= u.now()+lookahead/2 {
-			due = at
-			break
+			if landing := u.nextToLand(); !keepsClock || landing != nil && landing.doneAt <= at || !u.chip.clock.Advance(at) {
+				due = at
+				break
+			}
 		}
 		u.turn = next
 		u.burst(c)
@@ -126,6 +131,10 @@ func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
 			from, to = to, from
 		}
 	}
+	if from == nil && side == nil && t.Size > 0 && (uint32(t.EA)|t.LSA|t.Size)%memory.LineSize == 0 {
+		u.cutLines(c, t, at, end, latency, interval)
+		return
+	}
 	offset, oldest, answered, pace, doneAt, lines := c.offset, u.oldest, u.answered, at, c.doneAt, uint64(0)
 	for ; offset < t.Size && at < end; at = max(pace, answered[oldest]) {
 		ea := t.EA + uint64(offset)
@@ -150,6 +159,35 @@ func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
 	if t.peer != nil && !t.Registers {
 		t.peer.portLines += lines
 	}
+}
+
+// cutLines is cut for whole lines of memory, which is what a stream spends its time on.
+// It has the common case of serveMemory written out.
+func (u *Unit) cutLines(c *Command, t *Transfer, at, end, latency, interval uint64) {
+	bus, first := u.chip.bus, (t.EA+uint64(c.offset))/memory.LineSize
+	page, line, oldest := bus.memory.page(at/slotCycles/64), first, u.oldest
+	for beyond, pace := (t.EA+uint64(t.Size))/memory.LineSize, u.pace(c); line < beyond && at < end; line++ {
+		bank := &bus.banks[line&uint64(len(bus.banks)-1)]
+		slot := max(at/slotCycles, bank.free)
+		if free := ^page.taken >> (slot % 64); free != 0 && bank.line != line && page.number == slot/64 {
+			if free&1 == 0 { // a branch, so that the next line need not wait for this one's slot
+				slot += uint64(bits.TrailingZeros64(free))
+			}
+			page.taken |= 1 << (slot % 64)
+			bank.line, bank.slot, bank.free = line, slot, slot+bus.bankSlots
+		} else {
+			slot = bus.serveMemory(nil, line*memory.LineSize, at) / slotCycles
+			page = bus.memory.page(slot / 64)
+		}
+		answer := max(at, slot*slotCycles) + latency
+		u.answered[oldest], c.doneAt, *pace = answer, max(c.doneAt, answer), at+interval
+		if oldest++; oldest == len(u.answered) {
+			oldest = 0
+		}
+		at = max(at+interval, u.answered[oldest])
+	}
+	size := uint32(line-first) * memory.LineSize
+	c.offset, c.remaining, u.oldest, u.portLines = c.offset+size, c.remaining-size, oldest, u.portLines+line-first
 }
 
 // Horizon returns a cycle before which none of the unit's commands can move

@@ -83,7 +83,7 @@ func (u *Unit) enqueue(free slotSet, r Request, site Site) *Error {
 	case c.after == 0:
 		u.start(c)
 	}
-	u.request()
+	u.request(false)
 	return nil
 }
 
@@ -213,5 +213,5 @@ func (u *Unit) acknowledgeStall(tag uint32) {
 		u.stalled &^= c.slot
 		u.start(c)
 	}
-	u.request()
+	u.request(false)
 }

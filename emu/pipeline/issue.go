@@ -161,7 +161,8 @@ func (s *State) applySpecial(word isa.Inst, in *Inst, e *Event) {
 			s.noFloatAt, s.afterFP7 = e.Cycle+1+stall, false
 		}
 	case in.class == isa.ChannelUnit:
-		s.channelFreeAt[retryGroup(word)] = e.Cycle + retryWindow + 1
+		s.allFreeAt = e.Cycle + retryWindow + 1
+		s.channelFreeAt[retryGroup(word)] = s.allFreeAt
 	case word.Info().Has(isa.Flush):
 		e.Penalty, e.PenaltyCause = refetch(e.PC+4)-1, SyncFlush
 		s.hints.drop()

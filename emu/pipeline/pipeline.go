@@ -39,6 +39,7 @@ type State struct {
 
 	// channelFreeAt is, for each channel, the first cycle in which using it again is not retried.
 	channelFreeAt [isa.NumRegs]uint64
+	allFreeAt     uint64 // no entry of channelFreeAt is later
 	// results has an entry for every uint8 so that noSource and noResult need no test.
 	results [256]result
 }

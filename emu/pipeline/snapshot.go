@@ -75,13 +75,21 @@ func (s *State) Snapshot(into *Snapshot, explained bool) {
 		into.noFloatAt, into.afterFP7 = s.moment(s.noFloatAt), s.afterFP7
 	}
 	clock := max(s.clock, 1) // at cycle 0, the zeros are not in the future
-	for reg, n := 0, 0; reg < isa.NumRegs; reg++ {
-		if r := &s.results[reg]; r.readyAt >= clock {
-			into.results[n] = briefResult{word: uint16(r.pc / 4), reg: uint8(reg), class: uint16(r.class), readyAt: s.moment(r.readyAt)}
-			n++
+	for first, n := 0, 0; first < isa.NumRegs; first += 8 {
+		// Few results are in flight. The differences of eight that are not all have their top bit set.
+		g := (*[8]result)(s.results[first:])
+		if int64((g[0].readyAt-clock)&(g[1].readyAt-clock)&(g[2].readyAt-clock)&(g[3].readyAt-clock)&
+			(g[4].readyAt-clock)&(g[5].readyAt-clock)&(g[6].readyAt-clock)&(g[7].readyAt-clock)) < 0 {
+			continue
+		}
+		for i := range g {
+			if r := &g[i]; r.readyAt >= clock {
+				into.results[n] = briefResult{uint16(r.pc / 4), uint8(first + i), s.moment(r.readyAt), uint16(r.class)}
+				n++
+			}
 		}
 	}
-	for channel, n := 0, 0; channel < isa.NumRegs; channel++ {
+	for channel, n := 0, 0; channel < isa.NumRegs && s.allFreeAt >= clock; channel++ {
 		if freeAt := s.channelFreeAt[channel]; freeAt >= clock {
 			into.retries[n] = briefRetry{uint8(channel), s.moment(freeAt)}
 			n++
@@ -127,7 +135,8 @@ func (s *State) Skip(from, to *Snapshot, cycles, portCycles uint64) {
 		s.channelFreeAt[from.retries[i].channel] = 0
 	}
 	for i := 0; i < len(to.retries) && to.retries[i].freeAt != 0; i++ {
-		s.channelFreeAt[to.retries[i].channel] = s.cycle(to.retries[i].freeAt)
+		freeAt := s.cycle(to.retries[i].freeAt)
+		s.channelFreeAt[to.retries[i].channel], s.allFreeAt = freeAt, max(s.allFreeAt, freeAt)
 	}
 
 	s.slot, s.lastKind, s.noFloatAt, s.afterFP7 = to.slot, to.lastKind, never, to.afterFP7
@@ -144,7 +153,7 @@ func (s *State) Skip(from, to *Snapshot, cycles, portCycles uint64) {
 	}
 
 	h := &s.hints
-	for i := range h.loading {
+	for i := range max(from.loading, to.loading) {
 		h.loading[i] = to.hints[i].full(s.cycle(to.hints[i].usableAt))
 	}
 	h.count, h.newestAt = int(to.loading), s.Instructions-uint64(to.sinceHint)

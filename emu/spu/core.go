@@ -12,14 +12,25 @@ import (
 
 // State is all that a program can see of an SPU, channels aside. It is flat, so native code can share it.
 type State struct {
-	Regs       [isa.NumRegs]Quad
-	FPSCR      Quad
+	Regs  [isa.NumRegs]Quad
+	FPSCR Quad
+	// Parameters are the registers last written to the channels from FirstParameter on.
+	Parameters [NumParameters]Quad
 	PC         uint32   // the address of the next instruction
 	SRR0       uint32   // where iret goes
 	Interrupts bool     // whether they are enabled
-	_          [39]byte // brings LS to the start of a host's cache line
+	_          [23]byte // brings LS to the start of a host's cache line
 	// LS is local store. Whoever writes it from outside calls Invalidate or Overwritten.
 	LS [isa.LocalStoreSize]byte
+}
+
+// The channels from MFC_LSA to MFC_TagID only hold a value for the next DMA command, and never block.
+// The core keeps those values itself, so writing them is no reason for Run to return.
+const FirstParameter, NumParameters = 16, 5
+
+// WritesParameter reports whether an instruction is a wrch to one of those channels.
+func WritesParameter(word isa.Inst) bool {
+	return word.Op() == isa.WRCH && word.RA()-FirstParameter < NumParameters
 }
 
 // A Core is an SPU that can run.
@@ -30,9 +41,9 @@ type Core struct {
 
 	engine Engine
 
-	fenceBelow [WatchFence]Watch
-	watches    [isa.LocalStoreSize / 16]Watch
-	fenceAbove [WatchFence]Watch
+	fenceBelow [WatchFence]byte
+	watches    [isa.LocalStoreSize / 16]byte // each a Watch
+	fenceAbove [WatchFence]byte
 	// code caches each word's decoding. One entry more marks the wrap to address 0.
 	code    [isa.LocalStoreSize/4 + 1]decoded
 	timings [isa.LocalStoreSize / 4]pipeline.Inst // of the same words
@@ -83,7 +94,7 @@ type Reason uint8
 const (
 	// ExitBudget: the clock has reached the limit, or a branch has enabled interrupts.
 	ExitBudget Reason = iota
-	// ExitChannel: the instruction is rdch, wrch, rchcnt or bisled. It has not been executed: see CompleteChannel.
+	// ExitChannel: the instruction is rdch, rchcnt, bisled or a wrch of no parameter. It has not been executed: see CompleteChannel.
 	ExitChannel
 	// ExitStop: stop or stopd has been executed.
 	ExitStop

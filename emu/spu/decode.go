@@ -26,6 +26,7 @@ const (
 	stepHalt
 	stepSync
 	stepStop
+	stepParameter
 	stepChannel
 	stepInvalid
 	stepStale // like stepDecode, but the instruction at imm rewrote it and no sync has followed
@@ -49,13 +50,15 @@ func (c *Core) decode(pc uint32) {
 		in.step = stepTrap
 	}
 	c.code[pc/4], c.timings[pc/4] = in, pipeline.Decode(word, chip)
-	c.watches[pc/16] |= holdsCode
+	c.watches[pc/16] |= byte(holdsCode)
 }
 
 func stepOf(word isa.Inst, chip isa.Chip) step {
 	switch op, info := word.Op(), word.Info(); {
 	case op == isa.Invalid, info.Has(isa.PowerXCellOnly) && chip != isa.PowerXCell:
 		return stepInvalid
+	case WritesParameter(word):
+		return stepParameter
 	case info.Has(isa.Channel), op == isa.BISLED:
 		return stepChannel
 	case info.Has(isa.Branch):

@@ -18,7 +18,7 @@ type Engine interface {
 func (c *Core) SetEngine(e Engine) {
 	c.engine = e
 	for i := range WatchFence {
-		c.fenceBelow[i], c.fenceAbove[i] = ^Watch(0), ^Watch(0)
+		c.fenceBelow[i], c.fenceAbove[i] = 0xff, 0xff
 	}
 }
 
@@ -53,7 +53,7 @@ func (c *Core) Claim(pc uint32, word isa.Inst) bool {
 	if c.Word(pc) != word || c.code[pc/4].step == stepStale || pc == c.trap {
 		return false
 	}
-	c.watches[pc/16] |= holdsCode
+	c.watches[pc/16] |= byte(holdsCode)
 	return true
 }
 
@@ -68,7 +68,7 @@ const (
 const WatchFence = 1024
 
 // Watches returns the watches of each quadword, for an engine to read.
-func (c *Core) Watches() *[isa.LocalStoreSize / 16]Watch { return &c.watches }
+func (c *Core) Watches() *[isa.LocalStoreSize / 16]byte { return &c.watches }
 
 // GrowsStack reports whether OnStackOverrun may be called for an instruction.
 func GrowsStack(word isa.Inst) bool { return growsStack(word) }

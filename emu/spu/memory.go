@@ -1,6 +1,7 @@
 package spu
 
 import (
+	"bytes"
 	"encoding/binary"
 	"iter"
 
@@ -49,31 +50,27 @@ func (c *Core) MarkCode(address, size uint32) { c.SetWatch(address, size, holdsC
 
 func (c *Core) changeWatches(address, size uint32, off, on Watch) {
 	for _, run := range c.watchRuns(address, size) {
-		for ; len(run) >= 8; run = run[8:] {
-			putWatches(run, getWatches(run)&^(uint64(off)*everyByte)|uint64(on)*everyByte)
+		if !isUniform(run) {
+			for i := range run {
+				run[i] = run[i]&^byte(off) | byte(on)
+			}
+			continue
 		}
-		for i := range run {
-			run[i] = run[i]&^off | on
+		run[0] = run[0]&^byte(off) | byte(on)
+		for filled := 1; filled < len(run); filled *= 2 {
+			copy(run[filled:], run[:filled])
 		}
 	}
 }
 
-// getWatches and putWatches handle eight watches as one number. Each compiles to one instruction.
-func getWatches(w []Watch) uint64 {
-	_ = w[7]
-	return uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24 |
-		uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56
-}
+// isUniform reports whether some quadwords all have the same watches, as those of a DMA buffer usually do.
+func isUniform(run []byte) bool { return bytes.Equal(run[1:], run[:len(run)-1]) }
 
-func putWatches(w []Watch, v uint64) {
-	_ = w[7]
-	w[0], w[1], w[2], w[3] = Watch(v), Watch(v>>8), Watch(v>>16), Watch(v>>24)
-	w[4], w[5], w[6], w[7] = Watch(v>>32), Watch(v>>40), Watch(v>>48), Watch(v>>56)
-}
+func (c *Core) watchesAt(address uint32) Watch { return Watch(c.watches[address/16]) }
 
 // watchRuns yields the watches of a range, each run with the number of its first quadword: two runs if it wraps.
-func (c *Core) watchRuns(address, size uint32) iter.Seq2[int, []Watch] {
-	return func(yield func(int, []Watch) bool) {
+func (c *Core) watchRuns(address, size uint32) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
 		if size == 0 {
 			return
 		}
@@ -110,10 +107,11 @@ func (c *Core) Overwritten(address, size, writer uint32) {
 func (c *Core) codeQuads(address, size uint32) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for first, run := range c.watchRuns(address, size) {
-			for i := 0; i < len(run); i++ {
-				if len(run)-i >= 8 && getWatches(run[i:])&(uint64(holdsCode)*everyByte) == 0 {
-					i += 7
-				} else if run[i]&holdsCode != 0 && !yield(first+i) {
+			if Watch(run[0])&holdsCode == 0 && isUniform(run) {
+				continue
+			}
+			for i, watches := range run {
+				if Watch(watches)&holdsCode != 0 && !yield(first+i) {
 					return
 				}
 			}
@@ -143,7 +141,7 @@ func (c *Core) sync() {
 
 func (c *Core) load(in *decoded, address uint32) {
 	address &= quadMask
-	if w := c.watches[address/16] & anyLoads; w != 0 && c.OnAccess != nil {
+	if w := c.watchesAt(address) & anyLoads; w != 0 && c.OnAccess != nil {
 		c.OnAccess(Access{PC: c.PC, Address: address, Watch: w})
 	}
 	c.set(in, FromBytes(c.LS[address:address+16]))
@@ -152,14 +150,14 @@ func (c *Core) load(in *decoded, address uint32) {
 func (c *Core) store(in *decoded, address uint32) {
 	address &= quadMask
 	value := c.rt(in)
-	if c.watches[address/16]&(anyStores|holdsCode) != 0 {
+	if c.watchesAt(address)&(anyStores|holdsCode) != 0 {
 		c.noticeStore(address, value)
 	}
 	value.Put(c.LS[address : address+16])
 }
 
 func (c *Core) noticeStore(address uint32, value Quad) {
-	w := c.watches[address/16]
+	w := c.watchesAt(address)
 	if w&anyStores != 0 && c.OnAccess != nil {
 		c.OnAccess(Access{PC: c.PC, Address: address, Watch: w & anyStores, Store: true, Value: value})
 	}

@@ -44,6 +44,8 @@ func (c *Core) runQuietly(until uint64) (spent bool) {
 			target = c.branch(in)
 		case stepHint:
 			target, c.PC = c.hintTarget(in), pc+4
+		case stepParameter:
+			c.Parameters[in.ra-FirstParameter], c.PC = c.rt(in), pc+4
 		default:
 			return false
 		}
@@ -117,6 +119,8 @@ func (c *Core) execute(in *decoded, word isa.Inst, until uint64) (exit Exit, ok 
 		target = c.branch(in)
 	case stepHint:
 		target = c.hintTarget(in)
+	case stepParameter:
+		c.Parameters[in.ra-FirstParameter] = c.rt(in)
 	case stepSync:
 		c.sync()
 	case stepHalt:

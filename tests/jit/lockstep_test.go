@@ -108,6 +108,8 @@ func (l *lockstep) run(cycles uint64) spu.Exit {
 			fail("the exit", got, exit)
 		case s.FPSCR != want.FPSCR:
 			fail("FPSCR", s.FPSCR, want.FPSCR)
+		case s.Parameters != want.Parameters:
+			fail("the parameters of DMA", s.Parameters, want.Parameters)
 		case s.PC != want.PC || s.Interrupts != want.Interrupts:
 			fail("PC", s.PC, want.PC)
 		case s.Cycles() != want.Cycles():

@@ -135,13 +135,6 @@ type placedUndo struct {
 	index, old place
 }
 
-func home(s *spu.State, reg uint8) *spu.Quad {
-	if reg == FPSCR {
-		return &s.FPSCR
-	}
-	return &s.Regs[reg]
-}
-
 // Recover puts registers and local store in the state before the instruction at which the
 // interpreter takes over, after the code has bailed out.
 func (c *Code) Recover(s *spu.State, context *native.Context) Note {

@@ -159,17 +159,31 @@ func (b *Builder) Store(a Address, v Value) {
 // Stores returns the number of stores so far.
 func (b *Builder) Stores() int32 { return b.stores }
 
-// FPSCR is the number by which the FPSCR counts as an SPU register.
-const FPSCR = isa.NumRegs
-
-// NumHomes is the number of SPU registers, with the FPSCR. A register's home is its place in the spu.Core.
-const NumHomes = FPSCR + 1
+// The FPSCR and the parameters of DMA count as SPU registers. A register's home is its place in the spu.Core.
+const (
+	FPSCR      = isa.NumRegs
+	Parameters = FPSCR + 1
+	NumHomes   = Parameters + spu.NumParameters
+)
 
 func homeOffset(reg uint8) int32 {
-	if reg == FPSCR {
+	switch {
+	case reg == FPSCR:
 		return native.CoreFPSCR
+	case reg >= Parameters:
+		return native.CoreParameters + 16*int32(reg-Parameters)
 	}
 	return native.CoreRegs + 16*int32(reg)
+}
+
+func home(s *spu.State, reg uint8) *spu.Quad {
+	switch {
+	case reg == FPSCR:
+		return &s.FPSCR
+	case reg >= Parameters:
+		return &s.Parameters[reg-Parameters]
+	}
+	return &s.Regs[reg]
 }
 
 // AtHome returns what an SPU register held at the start, and its preferred word. Keep has not been called for it.

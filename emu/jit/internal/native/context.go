@@ -136,6 +136,7 @@ const (
 	coreState      = unsafe.Offsetof(spu.Core{}.State)
 	CoreRegs       = int32(coreState + unsafe.Offsetof(spu.State{}.Regs))
 	CoreFPSCR      = int32(coreState + unsafe.Offsetof(spu.State{}.FPSCR))
+	CoreParameters = int32(coreState + unsafe.Offsetof(spu.State{}.Parameters))
 	CoreLS         = int32(coreState + unsafe.Offsetof(spu.State{}.LS))
 	CoreStackFloor = int32(unsafe.Offsetof(spu.Core{}.Hooks) + unsafe.Offsetof(spu.Hooks{}.StackFloor))
 )

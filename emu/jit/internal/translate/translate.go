@@ -78,7 +78,7 @@ func (c Caution) String() (list string) {
 func Translates(pc uint32, word isa.Inst, chip isa.Chip) bool {
 	switch op, info := word.Op(), word.Info(); {
 	case pc == isa.AddressMask, // the wrap to address 0 is an event
-		info.Has(isa.Channel | isa.Stop | isa.Flush),
+		info.Has(isa.Channel|isa.Stop|isa.Flush) && !spu.WritesParameter(word),
 		info.Has(isa.PowerXCellOnly) && chip != isa.PowerXCell,
 		info.Has(isa.Indirect) && word&(isa.DisableInterrupts|isa.EnableInterrupts) != 0,
 		op == isa.IRET, op == isa.BISLED, op == isa.FSCRWR:
@@ -125,7 +125,7 @@ func Translate(steps []Step, options Options, caution Caution) (*ir.Code, []Exit
 	t.memory.init()
 	t.writesLeft[ir.FPSCR] = 1 // it is left to the exits
 	for _, step := range steps {
-		if reg, ok := step.Inst.Result(); ok {
+		if reg, ok := written(step.Inst); ok {
 			t.writesLeft[reg]++
 		}
 	}
@@ -154,9 +154,19 @@ func (t *translator) translate() {
 		t.set(t.load(t.address()))
 	case info.Has(isa.Store):
 		t.store(t.address(), t.rt())
+	case info.Has(isa.Channel):
+		t.set(t.rt())
 	case info.Writes != 0:
 		t.set(t.compute())
 	}
+}
+
+// written returns the register that an instruction writes.
+func written(word isa.Inst) (reg uint8, ok bool) {
+	if spu.WritesParameter(word) {
+		return ir.Parameters + word.RA() - spu.FirstParameter, true
+	}
+	return word.Result()
 }
 
 func (t *translator) about(v ir.Value) *facts {
@@ -180,7 +190,7 @@ func (t *translator) get(reg uint8) ir.Value {
 // set writes the current instruction's result. Only a register's last value goes to its home;
 // before that, an exit stores what it finds.
 func (t *translator) set(v ir.Value) {
-	reg := t.inst.RT()
+	reg, _ := written(t.inst)
 	old := t.regs[reg]
 	t.regs[reg] = v
 	t.writesLeft[reg]--
