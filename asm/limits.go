@@ -15,12 +15,12 @@ const (
 	operationWork = 3
 	fixupWork     = 4
 	symbolWork    = 4
-	nameWork      = 8
+	nameWork      = 18
 	expansionWork = 6
 	slowWork      = 16 // a warning, a wide or floating-point number, a change of section
 	grammarWork   = 512
 	listingWork   = 8
-	tailWork      = 16
+	tailWork      = 20
 	printWork     = 32
 	includeWork   = 16
 
