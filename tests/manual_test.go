@@ -69,3 +69,32 @@ func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
+
+var (
+	markdownLink = regexp.MustCompile(`\]\(([^)#:]*)(#[^)]*)?\)`)
+	heading      = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInAnchor  = regexp.MustCompile(`[^\w -]`)
+)
+
+func TestManualLinks(t *testing.T) {
+	for _, page := range manualPages(t) {
+		for _, link := range markdownLink.FindAllStringSubmatch(readPage(t, page), -1) {
+			target := page
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			if !exists(target) || link[2] != "" && !hasAnchor(readPage(t, target), link[2]) {
+				t.Errorf("%s links to %s%s, which is not there", page, link[1], link[2])
+			}
+		}
+	}
+}
+
+func hasAnchor(text, anchor string) bool {
+	for _, title := range heading.FindAllStringSubmatch(text, -1) {
+		if anchor == "#"+strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-") {
+			return true
+		}
+	}
+	return false
+}

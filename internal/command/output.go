@@ -23,8 +23,11 @@ func WriteFile(path string, data []byte, mode fs.FileMode) error {
 // WriteOutput makes the file at path hold all that write produces, or leaves it as it was.
 // The path "-" is standard output. A device or pipe is written in place.
 func WriteOutput(path string, mode fs.FileMode, write func(io.Writer) error) error {
-	if path == "-" {
+	switch path { // a stream may lead to a file, which must not be replaced
+	case "-", "/dev/stdout":
 		return writeBuffered(os.Stdout, write)
+	case "/dev/stderr":
+		return writeBuffered(os.Stderr, write)
 	}
 	var err error
 	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
