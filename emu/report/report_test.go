@@ -317,6 +317,28 @@ up:	ai	$sp, $sp, 32
 	}
 }
 
+// f and g lie at one address in turn. The start calls each three times, and f calls g.
+func TestOverlaysKeepTheirOwnCounts(t *testing.T) {
+	image, err := spukit.BuildFS(os.DirFS("testdata"), spukit.Options{}, "overlays.s", "overlays.ld")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, _ := record(t, emu.Config{}, emu.Job{Image: image})
+	got := byStack(parseProfile(t, r))
+	for stack, want := range map[string]int64{"/_start/f": 3 * 7, "/_start/g": 3 * 2, "/_start/f/g": 3 * 2} {
+		if got[stack] != want {
+			t.Errorf("%s has %d instructions, want %d; all: %v", stack, got[stack], want, got)
+		}
+	}
+	// Each round loads f, g, f again for the return, and g.
+	if loads := sumOf(t, `Overlay loads +(\d+)`, text(t, r.WriteStats)); loads != 12 {
+		t.Errorf("%d overlay loads", loads)
+	}
+	if explanation := text(t, r.WriteExplanation); !strings.HasPrefix(explanation, "Call between overlays less often") {
+		t.Error(explanation)
+	}
+}
+
 func TestHostsThatReloadAndClose(t *testing.T) {
 	images := []*elf.Image{problem(t, "hint", 0), problem(t, "double", 0)}
 	recorder := &Recorder{Stacks: true}

@@ -53,7 +53,7 @@ func (a *Analysis) padding(l *Loop, edits []loops.Edit, after float64) {
 func (a *Analysis) wrongParity(sites []*counts.Site) (reason string, seconds []*counts.Site) {
 	seconds = filter(sites, func(s *counts.Site) bool {
 		first := a.At(s.Add(-1))
-		if first == nil || s.Pairing[pipeline.WrongParity] == 0 || s.Cycles[pipeline.Dependency] > 0 {
+		if first == nil || 2*s.Pairing[pipeline.WrongParity] <= s.Runs || s.Cycles[pipeline.Dependency] > 0 {
 			return false
 		}
 		return !loops.IsNop(s.Inst) && !loops.IsNop(first.Inst)
