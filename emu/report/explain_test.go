@@ -112,6 +112,17 @@ func TestPaddingGivesWhatIsPromised(t *testing.T) {
 	}
 }
 
+// The wait for the load before the loop happens once, and is no reason for anything.
+func TestLoopAtItsFloor(t *testing.T) {
+	const source = `f: il $11, 1000; hbrr back, loop; lqd $4, 0($sp); .align 3
+loop:	a $5, $4, $4; lnop; ai $11, $11, -1; lnop; xori $6, $4, 1; lnop; xori $7, $4, 1
+back:	brnz $11, loop; bi $lr`
+	r, _ := record(t, emu.Config{}, call(build(t, "k.s", source, nil)))
+	if got := r.explain().headline; !strings.Contains(got, "runs at its floor of 4 cycles") || strings.Contains(got, "waits") {
+		t.Error(got)
+	}
+}
+
 // These losses have no lesson of their own.
 func TestOtherLosses(t *testing.T) {
 	const filler = ".rept 20; xori $20, $21, 1; .endr;"

@@ -110,7 +110,7 @@ func (v *sourceView) addProgram(p *counts.Program) (rows []*sourceRow) {
 		row.cycles.Add(&s.Cycles)
 		if waits := s.Waits(); len(waits) > 0 && waits[0].Cycles > 0 && len(row.notes) < 2 {
 			from := waits[0].Key
-			row.notes = append(row.notes, fmt.Sprintf("%v waits for %s from %s", s.Inst.Op(), p.Register(from.Producer, from.Reg), p.Where(from.Producer)))
+			row.notes = append(row.notes, fmt.Sprintf("%v waits for %s from %s", s.Inst.Op(), p.Register(from.Reg, s, p.At(from.Producer)), p.Where(from.Producer)))
 		}
 	}
 	return rows

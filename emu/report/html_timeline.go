@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/emu/pipeline"
-	"github.com/spukit/spukit/emu/report/internal/counts"
 	"github.com/spukit/spukit/internal/english"
 	"github.com/spukit/spukit/internal/loops"
 	"github.com/spukit/spukit/isa"
@@ -71,7 +70,7 @@ func newTimeline(l hotLoop, source *sourceView) *timeline {
 		for cause, wait := range e.Waits {
 			words := causeWords[cause]
 			if pipeline.Cause(cause) == pipeline.Dependency {
-				words = "waiting for " + l.in.Register(counts.Place{PC: e.Awaited.PC, Overlay: s.Overlay}, e.Awaited.Reg)
+				words = "waiting for " + l.in.Register(e.Awaited.Reg, s)
 			}
 			t.stall(x, from, wait, pipeline.Cause(cause), words)
 			from += wait
@@ -151,7 +150,7 @@ func slotTip(l hotLoop, i int, producers []int) string {
 	}
 	for _, p := range producers {
 		reg, _ := l.PathSites[p].Inst.Result()
-		line := fmt.Sprintf("%s comes from %v at %s", l.in.Register(l.PathSites[p].Place, reg), l.PathSites[p].Inst.Op(), l.in.Where(l.PathSites[p].Place))
+		line := fmt.Sprintf("%s comes from %v at %s", l.in.Register(reg, s, l.PathSites[p]), l.PathSites[p].Inst.Op(), l.in.Where(l.PathSites[p].Place))
 		if p >= i {
 			line += " in the iteration before"
 		}

@@ -32,16 +32,17 @@ func (t *Trace) Attach(spe *emu.SPE) {
 		return
 	}
 	if len(t.attached) == 0 {
-		fmt.Fprintf(t.w, "%3s %9s %-5s %-5s %-20s %-30s %s\n", "SPE", "cycle", "pipe", "addr", "place", "instruction", "result; cycles lost")
+		t.line("%3s %9s %-5s %-5s %-20s %-30s %s", "SPE", "cycle", "pipe", "addr", "place", "instruction", "result; cycles lost")
 	}
 	t.attached[spe] = true
-	spe.Observe(emu.Observer{Instructions: &tracer{t.w, spe}})
+	// What the program prints, and any fault, comes at a stop. The trace up to there goes first.
+	spe.Observe(emu.Observer{Instructions: &tracer{t, spe}, OnRun: func(_, _ uint64) { _ = t.Flush() }})
 	spe.MFC().Observe(func(phase mfc.Phase, c *mfc.Command) {
 		switch now := spe.Machine().Now(); phase {
 		case mfc.Queued:
-			fmt.Fprintf(t.w, "%3d %9d dma   queued: %v\n", spe.Number(), now, c.Request)
+			t.line("%3d %9d dma   queued: %v", spe.Number(), now, c.Request)
 		case mfc.Completed:
-			fmt.Fprintf(t.w, "%3d %9d dma   done after %d cycles: %v\n", spe.Number(), now, now-c.Issued, c.Request)
+			t.line("%3d %9d dma   done after %d cycles: %v", spe.Number(), now, now-c.Issued, c.Request)
 		}
 	})
 }
@@ -49,8 +50,17 @@ func (t *Trace) Attach(spe *emu.SPE) {
 // Flush writes what is buffered, and returns the first error of any write.
 func (t *Trace) Flush() error { return t.w.Flush() }
 
+// line writes a line in one piece, so that a warning on the same stream does not split it.
+func (t *Trace) line(format string, args ...any) {
+	text := strings.TrimRight(fmt.Sprintf(format, args...), " ")
+	if len(text) >= t.w.Available() {
+		_ = t.Flush() // the writer keeps its error for the last Flush
+	}
+	fmt.Fprintln(t.w, text)
+}
+
 type tracer struct {
-	w   *bufio.Writer
+	*Trace
 	spe *emu.SPE
 }
 
@@ -81,9 +91,8 @@ func (t *tracer) Listen(e *pipeline.Event) {
 	if e.Penalty > 0 {
 		notes = append(notes, fmt.Sprintf("%v %d", e.PenaltyCause, e.Penalty))
 	}
-	line := fmt.Sprintf("%3d %9d %-5s %05x %-20s %-30s %s", t.spe.Number(), t.spe.MachineCycle(e.Cycle), pipe, e.PC,
+	t.line("%3d %9d %-5s %05x %-20s %-30s %s", t.spe.Number(), t.spe.MachineCycle(e.Cycle), pipe, e.PC,
 		diag.Printable(t.spe.Locate(e.PC).Name()), text, strings.Join(notes, "; "))
-	fmt.Fprintln(t.w, strings.TrimRight(line, " "))
 }
 
 func (t *tracer) register(reg uint8) string {

@@ -99,11 +99,15 @@ func (a *Analysis) pipeOrder() {
 			continue
 		}
 		each := func(n uint64) string { return english.Decimal(float64(n) / float64(l.Iterations())) }
+		formed := "only " + english.Count(float64(pairs)/float64(l.Iterations()), "pair")
+		if each(pairs) == "0" {
+			formed = "no pair"
+		}
 		f := Finding{
 			Kind: "pair", Cycles: a.claimUpTo(left-max(pipes[isa.Even], pipes[isa.Odd]), l.Sites, issuing...),
 			Advice: "Pair more instructions in " + a.loopName(l.Loop),
-			Reason: fmt.Sprintf("an iteration has %s for the even pipe and %s for the odd, but its pairs number only %s",
-				each(pipes[isa.Even]), each(pipes[isa.Odd]), each(pairs)),
+			Reason: fmt.Sprintf("an iteration has %s for the even pipe and %s for the odd, but they form %s",
+				each(pipes[isa.Even]), each(pipes[isa.Odd]), formed),
 			Remedy: "Alternate the pipes: an even-pipe instruction at an address that is 0 mod 8, then an odd-pipe one that does not need its result.",
 		}
 		if nops := l.Cycles[pipeline.Nop]; 2*nops >= f.Cycles {

@@ -54,7 +54,7 @@ func (a *Analysis) schedules() {
 		case stalls >= depth && min(stalls, busy-max(depth, l.Floor())) >= worthwhile*gap:
 			a.interleaving(l)
 		case stalls == 0 && afterPadding < now:
-		case 2*len(overhead) >= l.work() || stalls == 0 && 4*len(overhead) >= l.work():
+		case 2*len(overhead) >= l.work() || gap <= 0 && 4*len(overhead) >= l.work():
 			a.unrolling(l, overhead)
 		case stalls > 0:
 			a.pipelining(l, depth)
@@ -84,7 +84,7 @@ func (a *Analysis) longestWait(sites []*counts.Site) (string, []*counts.Site) {
 	}
 	s, wait := worst[0], worst[0].Waits()[0]
 	return fmt.Sprintf("%s waits %s for %s from %s", a.name(s), per(wait.Cycles, wait.Times),
-			a.Register(wait.Key.Producer, wait.Key.Reg), a.nameAt(wait.Key.Producer)),
+			a.Register(wait.Key.Reg, s, a.At(wait.Key.Producer)), a.nameAt(wait.Key.Producer)),
 		[]*counts.Site{a.At(wait.Key.Producer), s}
 }
 
@@ -99,7 +99,7 @@ func (a *Analysis) recurrence(l *Loop) {
 		Advice: "Break the recurrence in " + a.loopName(l.Loop),
 		Reason: fmt.Sprintf("each iteration needs a result of the one before, through %s, so it takes at least %s where the pipes need %s",
 			a.Chain(l), english.Count(floor, "cycle"), english.Decimal(pipes)),
-		Remedy: fmt.Sprintf("No order helps. Run %.0f independent chains side by side, such as partial sums that are added up after the loop.", math.Ceil(floor/pipes)),
+		Remedy: fmt.Sprintf("No order goes below that. Run %.0f independent chains side by side, such as partial sums that are added up after the loop.", math.Ceil(floor/pipes)),
 	}
 	a.add(f)
 }
@@ -170,8 +170,10 @@ func (a *Analysis) unrolling(l *Loop, overhead []*counts.Site) {
 		Reason: fmt.Sprintf("%d of its %d instructions only count and branch", len(overhead), l.work()),
 		Remedy: "Do several elements in each iteration, interleaved and each in its own registers, and what is left over after the loop.",
 	}
-	if wait, _ := a.longestWait(l.Sites); wait != "" {
+	if wait, _ := a.longestWait(l.Sites); wait != "" && l.Steady.Causes[pipeline.Dependency] > 0 {
 		f.Reason += ", and " + wait + " with nothing else to do"
+	} else if l.Steady.PerIteration() <= l.Floor() {
+		f.Reason = fmt.Sprintf("it runs at its floor of %s, so only fewer instructions help, and %s", english.Count(l.Floor(), "cycle"), f.Reason)
 	}
 	// Overhead in the shadow of the busier pipe costs nothing.
 	even, odd := l.Even, l.Odd

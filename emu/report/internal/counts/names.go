@@ -69,12 +69,21 @@ func (p *Program) Instruction(s *Site) string {
 	return strings.ReplaceAll(s.Inst.Format(s.PC), ",", ", ")
 }
 
-// Register names a register as the instruction that writes it does.
-func (p *Program) Register(producer Place, reg uint8) string {
-	if s := p.at[producer]; s != nil && s.Inst.RT() == reg {
-		_, operands, _ := strings.Cut(p.Instruction(s), " ")
-		if name, _, _ := strings.Cut(operands, ","); strings.ContainsFunc(name, unicode.IsLetter) {
-			return strings.TrimSpace(name)
+// Register returns the name that the source of one of some sites has for a register, or its number.
+func (p *Program) Register(reg uint8, sites ...*Site) string {
+	for _, s := range sites {
+		if s == nil {
+			continue
+		}
+		mnemonic, text, _ := strings.Cut(p.Instruction(s), " ")
+		m, names := isa.Lookup(mnemonic), strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",()", r) })
+		if m == nil || len(names) != len(m.Operands) {
+			continue
+		}
+		for i, operand := range m.Operands {
+			if operand.Field != 0 && operand.Decode(s.Inst) == int32(reg) && strings.ContainsFunc(names[i], unicode.IsLetter) {
+				return strings.TrimSpace(names[i])
+			}
 		}
 	}
 	return fmt.Sprint("$", reg)
