@@ -1,11 +1,21 @@
-# Adds a constant to every word of the SIZE bytes at argp, PASSES times, through two buffers.
+# Streams the SIZE bytes at argp through two buffers, PASSES times, with one instruction of work for
+# each quadword: a multiply-add if FLOATS, and else an integer add.
 	.include "stream.inc"
 	.set	CHUNK, 16384
+
+.macro work reg
+	.if	FLOATS
+	fma	\reg, \reg, $22, $22
+	.else
+	a	\reg, \reg, $21
+	.endif
+.endm
 
 	.text
 	.global	_start
 _start:	il	$20, PASSES
 	il	$21, 3
+	ilhu	$22, 0x3f00		# 0.5
 pass:	ilhu	$13, SIZE@h
 	lr	$14, $4
 	lr	$15, $4
@@ -18,10 +28,10 @@ pass:	ilhu	$13, SIZE@h
 	lqd	$32, 32($16)
 	lqd	$33, 48($16)
 	ai	$16, $16, 64
-	a	$30, $30, $21
-	a	$31, $31, $21
-	a	$32, $32, $21
-	a	$33, $33, $21
+	work	$30
+	work	$31
+	work	$32
+	work	$33
 	ceq	$18, $16, $17
 	stqd	$30, -64($16)
 	stqd	$31, -48($16)

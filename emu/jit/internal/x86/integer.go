@@ -36,7 +36,6 @@ const (
 	Lea        Move = 0x8d
 	Lea64      Move = 0x8d | rexW
 	ZeroByte   Move = 0xb6 | escaped | byteOperand
-	ZeroHalf   Move = 0xb7 | escaped
 	SignedHalf Move = 0xbf | escaped
 )
 
@@ -67,9 +66,6 @@ func (a *Assembler) Move(m Move, to Reg, from Operand) { a.integer(uint16(m), to
 
 // Store copies a register to memory.
 func (a *Assembler) Store(to Operand, from Reg) { a.integer(0x89, from, to, 0) }
-
-// Store64 copies a whole register to memory.
-func (a *Assembler) Store64(to Operand, from Reg) { a.integer(0x89|rexW, from, to, 0) }
 
 // Set puts a constant in a register or in memory. It leaves the flags alone.
 func (a *Assembler) Set(to Operand, value int32) {

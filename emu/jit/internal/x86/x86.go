@@ -63,9 +63,6 @@ func InCode(position int) Operand { return Operand{mode: inCode, offset: int32(p
 // Reg returns the register that the operand is, if it is one.
 func (o Operand) Reg() (r Reg, ok bool) { return o.base, o.mode == direct }
 
-// Offset returns the constant part of an address.
-func (o Operand) Offset() int32 { return o.offset }
-
 // A Cond is a condition of the flags.
 type Cond uint8
 

@@ -1,0 +1,7 @@
+SECTIONS {
+	OVERLAY : {
+		.first { *(.text.first) }
+		.second { *(.text.second) }
+		.third { *(.text.third) }
+	}
+} INSERT BEFORE .text;
