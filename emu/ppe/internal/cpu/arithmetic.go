@@ -5,7 +5,7 @@ import (
 	"math/bits"
 )
 
-// arithmeticOps are the additions that touch XER, the multiplications and the divisions.
+// arithmeticOps are the additions that touch XER, the rarer multiplications and the divisions.
 var arithmeticOps = withOverflowForms(map[string]semantics{
 	"add":    func(c *CPU, w word) { c.add(w, c.ra(w), c.rb(w), 0) },
 	"subf":   func(c *CPU, w word) { c.add(w, ^c.ra(w), c.rb(w), 1) },
@@ -26,10 +26,6 @@ var arithmeticOps = withOverflowForms(map[string]semantics{
 	},
 	"subfic": func(c *CPU, w word) { c.reg[w.rt()], c.ca, _ = c.sum(^c.ra(w), w.si(), 1) },
 
-	"mulli": func(c *CPU, w word) {
-		c.Stall(stallMulImmediate)
-		c.reg[w.rt()] = c.ra(w) * w.si()
-	},
 	"mullw": func(c *CPU, w word) {
 		c.Stall(stallMulWord)
 		product := signedWord(c.ra(w)) * signedWord(c.rb(w))

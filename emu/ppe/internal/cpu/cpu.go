@@ -157,8 +157,11 @@ func order[T int64 | uint64 | float64](a, b T) uint8 {
 
 // record sets CR0 from a result, of which 32-bit mode sees the low word.
 func (c *CPU) record(v uint64) {
-	if c.mask>>32 == 0 {
-		v <<= 32
+	field := uint8(crGT)
+	if v &= c.mask; v == 0 {
+		field = crEQ
+	} else if v > c.mask>>1 {
+		field = crLT
 	}
-	c.cr[0] = order(int64(v), 0) | c.so
+	c.cr[0] = field | c.so
 }

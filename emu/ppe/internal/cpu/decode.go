@@ -60,6 +60,8 @@ const (
 	opShiftRightWord
 	opShiftLeft
 	opShiftRight
+	opShiftAlgebraic
+	opMultiply
 	opCompare
 	opCompareLogical
 	opLoad8 // the loads and the stores are in order of size
@@ -82,7 +84,7 @@ type semantics func(c *CPU, w word)
 type inst struct {
 	op      op
 	d, a, b uint8 // indexes in CPU.reg; d is the source of a store and the field of a comparison
-	update  uint8 // takes the address of a load or store
+	update  uint8 // takes the address of a load or store; for a multiplication, the cycles of its stall
 	shift   uint8 // a rotation, or the high bits that a narrow signed operand leaves unused
 	record  bool
 
@@ -94,7 +96,7 @@ type inst struct {
 	exec semantics
 }
 
-// extend sign-extends a loaded value if the instruction is algebraic.
+// extend sign-extends a narrow operand, or a loaded value if the instruction is algebraic.
 func (in *inst) extend(v uint64) uint64 { return uint64(int64(v<<(in.shift&63)) >> (in.shift & 63)) }
 
 func stopFor(reason Reason) inst { return inst{op: opStop, imm: uint64(reason)} }

@@ -47,6 +47,12 @@ func decodeComputation(name string, w word) (inst, bool) {
 	extend := func(unused uint8) (inst, bool) {
 		return inst{op: opExtendSign, d: w.ra(), a: w.rt(), shift: unused, record: w.records()}, true
 	}
+	shiftAlgebraic := func(unused, b, count uint8) (inst, bool) {
+		return inst{op: opShiftAlgebraic, d: w.ra(), a: w.rt(), b: b, shift: unused, imm: uint64(count), record: w.records()}, true
+	}
+	multiply := func(unused, stall uint8) (inst, bool) {
+		return inst{op: opMultiply, d: w.rt(), a: w.ra(), b: w.rb(), shift: unused, update: stall, record: w.records()}, true
+	}
 	compare := func(o op, b uint8, imm uint64) (inst, bool) {
 		return inst{op: o, d: w.bf(), a: w.ra(), b: b, imm: imm, shift: 32 * (^w.rt() & 1)}, true
 	}
@@ -93,6 +99,20 @@ func decodeComputation(name string, w word) (inst, bool) {
 		return logical(opShiftLeft, 0)
 	case "srd":
 		return logical(opShiftRight, 0)
+	case "sraw":
+		return shiftAlgebraic(32, w.rb(), 0)
+	case "srawi":
+		return shiftAlgebraic(32, regZero, w.rb())
+	case "srad":
+		return shiftAlgebraic(0, w.rb(), 0)
+	case "sradi":
+		return shiftAlgebraic(0, regZero, w.shift64())
+	case "mullw":
+		return multiply(32, stallMulWord)
+	case "mulld":
+		return multiply(0, stallMulDouble)
+	case "mulli":
+		return inst{op: opMultiply, d: w.rt(), a: w.ra(), b: regZero, update: stallMulImmediate, imm: w.si()}, true
 	case "extsb":
 		return extend(56)
 	case "extsh":

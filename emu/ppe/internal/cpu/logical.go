@@ -2,15 +2,11 @@ package cpu
 
 import "math/bits"
 
-// logicalOps are the rarer bitwise instructions and the algebraic shifts. Their target is RA.
+// logicalOps are the rarer bitwise instructions. Their target is RA.
 var logicalOps = map[string]semantics{
 	"nand": func(c *CPU, w word) { c.setRA(w, ^(c.rs(w) & c.rb(w))) },
 	"orc":  func(c *CPU, w word) { c.setRA(w, c.rs(w)|^c.rb(w)) },
 
-	"sraw":     func(c *CPU, w word) { c.shiftAlgebraic(w, signedWord(c.rs(w)), c.rb(w)&63) },
-	"srawi":    func(c *CPU, w word) { c.shiftAlgebraic(w, signedWord(c.rs(w)), uint64(w.rb())) },
-	"srad":     func(c *CPU, w word) { c.shiftAlgebraic(w, int64(c.rs(w)), c.rb(w)&127) },
-	"sradi":    func(c *CPU, w word) { c.shiftAlgebraic(w, int64(c.rs(w)), uint64(w.shift64())) },
 	"extswsli": func(c *CPU, w word) { c.setRA(w, uint64(signedWord(c.rs(w)))<<w.shift64()) },
 
 	"cntlzw": func(c *CPU, w word) { c.setRA(w, uint64(bits.LeadingZeros32(uint32(c.rs(w))))) },
@@ -41,9 +37,9 @@ func (c *CPU) setRA(w word, v uint64) {
 }
 
 // shiftAlgebraic sets CA if a negative number loses a one.
-func (c *CPU) shiftAlgebraic(w word, v int64, count uint64) {
+func (c *CPU) shiftAlgebraic(v int64, count uint64) uint64 {
 	c.ca = bit(v < 0 && v>>count<<count != v)
-	c.setRA(w, uint64(v>>count))
+	return uint64(v >> count)
 }
 
 func population(s, _ uint64) uint64 { return uint64(bits.OnesCount64(s)) }

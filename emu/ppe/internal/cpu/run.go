@@ -27,148 +27,171 @@ func (c *CPU) retire(n uint64) {
 
 // runPage executes from PC until control leaves the page, the time is up or an instruction stops the run.
 func (c *CPU) runPage(page *codePage, until uint64) {
-	s := c.space
 	i := c.PC & pageOffsetMax / 4
 	first := i // of the instructions not yet counted
-	for ; ; i++ {
-		in := &page.insts[i]
-		a, b := c.reg[in.a], c.reg[in.b]
-		var v, addr uint64
-
-		switch in.op {
+	for ; !c.failed(); i++ {
+		if i, first = c.runInline(page, i, first, until); i == leftPage {
+			return
+		}
+		switch in := &page.insts[i]; in.op {
+		case opCall:
+			in.exec(c, in.word)
 		case opDecode:
-			if c.decodeAt(in, page.base+4*i); c.failed() {
-				goto stopped
+			if c.decodeAt(in, page.base+4*i); !c.failed() {
+				i--
 			}
-			i--
-			continue
 		case opNextPage:
 			c.retire(i - first)
 			c.PC = (page.base + PageSize) & c.mask
 			return
-		case opCall:
-			in.exec(c, in.word)
-			if c.failed() {
-				goto stopped
-			}
-			continue
 		case opStop:
 			c.fail(Reason(in.imm), page.base+4*i)
-			goto stopped
 		case opTimebase:
 			c.retire(i - first)
-			first = i
-			v = s.config.Timebase(c.Clock) >> in.shift
+			first, c.reg[in.d] = i, c.space.config.Timebase(c.Clock)>>in.shift
+		default:
+			c.accessSlowly(in)
+		}
+	}
+	if c.stop.Reason != SystemCall {
+		i--
+	}
+	c.retire(i - first)
+	c.PC = page.base + 4*i
+}
+
+// accessSlowly does a load or store that the cache of pages does not serve.
+func (c *CPU) accessSlowly(in *inst) {
+	addr := (c.reg[in.a] + c.reg[in.b] + in.imm) & c.mask
+	if in.op >= opStore8 {
+		c.store(addr, 1<<(in.op-opStore8), c.reg[in.d])
+	} else if v := c.load(addr, 1<<(in.op-opLoad8)); !c.failed() {
+		c.reg[in.d] = in.extend(v)
+	}
+	if !c.failed() {
+		c.reg[in.update] = addr
+	}
+}
+
+// leftPage stands for an instruction's index when a branch has set PC.
+const leftPage = wordsInPage + 1
+
+// runInline executes from instruction i up to one that needs a call, and returns its index, with that
+// of the first instruction not yet counted. It makes no calls itself, so its variables stay in registers.
+func (c *CPU) runInline(page *codePage, i, first, until uint64) (next, uncounted uint64) {
+	s, insts := c.space, &page.insts
+	for ; i < leftPage; i++ {
+		in := &insts[i]
+		a, b := c.reg[in.a], c.reg[in.b]
+
+		switch in.op {
+		default:
+			return i, first
 
 		case opAdd:
-			v = a + b + in.imm
+			c.set(in, a + b + in.imm)
 		case opSubtractFrom:
-			v = b - a
+			c.set(in, b - a)
 		case opAnd:
-			v = a & (b | in.imm)
+			c.set(in, a & (b | in.imm))
 		case opAndComplement:
-			v = a &^ b
+			c.set(in, a &^ b)
 		case opOr:
-			v = a | b | in.imm
+			c.set(in, a | b | in.imm)
 		case opNor:
-			v = ^(a | b)
+			c.set(in, ^(a | b))
 		case opXor:
-			v = a ^ b ^ in.imm
+			c.set(in, a ^ b ^ in.imm)
 		case opExtendSign:
-			v = uint64(int64(a<<(in.shift&63)) >> (in.shift & 63))
+			c.set(in, in.extend(a))
 		case opRotateWord:
-			v = rotateWord(a, b+uint64(in.shift)) & in.imm
+			c.set(in, rotateWord(a, b+uint64(in.shift)) & in.imm)
 		case opInsertWord:
-			v = rotateWord(a, uint64(in.shift))&in.imm | b&^in.imm
+			c.set(in, rotateWord(a, uint64(in.shift))&in.imm | b&^in.imm)
 		case opRotate:
-			v = bits.RotateLeft64(a, int(b)+int(in.shift)) & in.imm
+			c.set(in, bits.RotateLeft64(a, int(b)+int(in.shift)) & in.imm)
 		case opInsert:
-			v = bits.RotateLeft64(a, int(in.shift))&in.imm | b&^in.imm
+			c.set(in, bits.RotateLeft64(a, int(in.shift))&in.imm | b&^in.imm)
 		case opShiftLeftWord:
-			v = uint64(uint32(a << (b & 63)))
+			c.set(in, uint64(uint32(a << (b & 63))))
 		case opShiftRightWord:
-			v = uint64(uint32(a)) >> (b & 63)
+			c.set(in, uint64(uint32(a)) >> (b & 63))
 		case opShiftLeft:
-			v = a << (b & 127)
+			c.set(in, a << (b & 127))
 		case opShiftRight:
-			v = a >> (b & 127)
+			c.set(in, a >> (b & 127))
+		case opShiftAlgebraic:
+			c.set(in, c.shiftAlgebraic(int64(in.extend(a)), b&(127>>(in.shift/32))+in.imm))
+		case opMultiply:
+			c.Stall(uint64(in.update))
+			c.set(in, in.extend(a) * (in.extend(b) + in.imm))
 
 		case opCompare:
 			c.cr[in.d&7] = order(int64(a<<(in.shift&63)), int64((b|in.imm)<<(in.shift&63))) | c.so
-			continue
 		case opCompareLogical:
 			c.cr[in.d&7] = order(a<<(in.shift&63), (b|in.imm)<<(in.shift&63)) | c.so
-			continue
 
 		case opLoad8:
-			addr = (a + b + in.imm) & c.mask
+			addr := (a + b + in.imm) & c.mask
 			e := &s.loads[addr/PageSize%tlbEntries]
 			if !e.hits(addr, 1) {
-				goto slowLoad
+				return i, first
 			}
 			c.reg[in.d], c.reg[in.update] = uint64(e.bytes[addr%PageSize]), addr
-			continue
 		case opLoad16:
-			addr = (a + b + in.imm) & c.mask
+			addr := (a + b + in.imm) & c.mask
 			e := &s.loads[addr/PageSize%tlbEntries]
 			if !e.hits(addr, 2) {
-				goto slowLoad
+				return i, first
 			}
 			c.reg[in.d], c.reg[in.update] = in.extend(uint64(binary.BigEndian.Uint16(e.bytes[addr&(PageSize-2):]))), addr
-			continue
 		case opLoad32:
-			addr = (a + b + in.imm) & c.mask
+			addr := (a + b + in.imm) & c.mask
 			e := &s.loads[addr/PageSize%tlbEntries]
 			if !e.hits(addr, 4) {
-				goto slowLoad
+				return i, first
 			}
 			c.reg[in.d], c.reg[in.update] = in.extend(uint64(binary.BigEndian.Uint32(e.bytes[addr&(PageSize-4):]))), addr
-			continue
 		case opLoad64:
-			addr = (a + b + in.imm) & c.mask
+			addr := (a + b + in.imm) & c.mask
 			e := &s.loads[addr/PageSize%tlbEntries]
 			if !e.hits(addr, 8) {
-				goto slowLoad
+				return i, first
 			}
 			c.reg[in.d], c.reg[in.update] = binary.BigEndian.Uint64(e.bytes[addr&(PageSize-8):]), addr
-			continue
 
 		case opStore8:
-			addr = (a + b + in.imm) & c.mask
+			addr := (a + b + in.imm) & c.mask
 			e := &s.stores[addr/PageSize%tlbEntries]
 			if !e.hits(addr, 1) {
-				goto slowStore
+				return i, first
 			}
 			e.bytes[addr%PageSize] = uint8(c.reg[in.d])
 			c.reg[in.update] = addr
-			continue
 		case opStore16:
-			addr = (a + b + in.imm) & c.mask
+			addr := (a + b + in.imm) & c.mask
 			e := &s.stores[addr/PageSize%tlbEntries]
 			if !e.hits(addr, 2) {
-				goto slowStore
+				return i, first
 			}
 			binary.BigEndian.PutUint16(e.bytes[addr&(PageSize-2):], uint16(c.reg[in.d]))
 			c.reg[in.update] = addr
-			continue
 		case opStore32:
-			addr = (a + b + in.imm) & c.mask
+			addr := (a + b + in.imm) & c.mask
 			e := &s.stores[addr/PageSize%tlbEntries]
 			if !e.hits(addr, 4) {
-				goto slowStore
+				return i, first
 			}
 			binary.BigEndian.PutUint32(e.bytes[addr&(PageSize-4):], uint32(c.reg[in.d]))
 			c.reg[in.update] = addr
-			continue
 		case opStore64:
-			addr = (a + b + in.imm) & c.mask
+			addr := (a + b + in.imm) & c.mask
 			e := &s.stores[addr/PageSize%tlbEntries]
 			if !e.hits(addr, 8) {
-				goto slowStore
+				return i, first
 			}
 			binary.BigEndian.PutUint64(e.bytes[addr&(PageSize-8):], c.reg[in.d])
 			c.reg[in.update] = addr
-			continue
 
 		case opBranchCount:
 			c.reg[regCTR]--
@@ -186,39 +209,19 @@ func (c *CPU) runPage(page *codePage, until uint64) {
 			c.retire(i + 1 - first)
 			if target&^pageOffsetMax != page.base || c.Clock >= until {
 				c.PC = target
-				return
+				return leftPage, 0
 			}
 			first = target & pageOffsetMax / 4
 			i = first - 1
-			continue
 		}
-
-		c.reg[in.d] = v
-		if in.record {
-			c.record(v)
-		}
-		continue
-
-	slowLoad:
-		if v = c.load(addr, 1<<(in.op-opLoad8)); c.failed() {
-			goto stopped
-		}
-		c.reg[in.d], c.reg[in.update] = in.extend(v), addr
-		continue
-
-	slowStore:
-		if c.store(addr, 1<<(in.op-opStore8), c.reg[in.d]); c.failed() {
-			goto stopped
-		}
-		c.reg[in.update] = addr
 	}
+	return i, first
+}
 
-stopped:
-	if c.stop.Reason == SystemCall {
-		i++
+func (c *CPU) set(in *inst, v uint64) {
+	if c.reg[in.d] = v; in.record {
+		c.record(v)
 	}
-	c.retire(i - first)
-	c.PC = page.base + 4*i
 }
 
 // rotateWord rotates the low word of v and returns it in both halves.
