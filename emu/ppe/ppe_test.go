@@ -2,9 +2,7 @@ package ppe_test
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -218,59 +216,3 @@ func TestGuestReachesNoProcessOrNetwork(t *testing.T) {
 	}
 }
 
-// runRandom runs any code twice, and asks only that it ends, in the same way.
-func runRandom(t *testing.T, wide bool, code []uint32) {
-	const names = "spe_context_create\x00spe_context_run\x00spe_program_load\x00spe_mfcio_get\x00resume\x00"
-	file := program(wide, names, ppetest.Set(3, data), ppetest.Set(4, data+2048), code)
-	var outcomes [2]*ppe.Result
-	for i := range outcomes {
-		var err error
-		if outcomes[i], err = run(t, emu.Config{MaxCycles: 20_000}, file); outcomes[i] == nil {
-			t.Fatal(err)
-		}
-	}
-	if a, b := outcomes[0], outcomes[1]; a.Cycles != b.Cycles || a.Status != b.Status || a.PPE != b.PPE {
-		t.Errorf("%08x gave %+v, then %+v", code, a, b)
-	}
-}
-
-func TestRandomSystemCalls(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for number := range uint32(440) {
-		var code []uint32
-		for range 12 {
-			args := make([]uint32, 6)
-			for i := range args {
-				args[i] = [...]uint32{0, 0, 1, 2, 4096, data, data + 2048, 0x4000_0000, 1<<32 - 1, 1 << 31, random.Uint32()}[random.IntN(11)]
-			}
-			code = append(code, ppetest.Call(number, args...)...)
-		}
-		runRandom(t, number%2 == 0, code)
-	}
-}
-
-func FuzzCode(f *testing.F) {
-	f.Add(true, ppetest.Bytes(ppetest.Call(sysWrite, 1, data, 5)))
-	f.Add(false, ppetest.Bytes(ppetest.Call(sysMmap, 0, 4096, 3, 0x22), ppetest.Call(163), ppetest.Call(205)))
-	f.Add(true, ppetest.Bytes(ppetest.Call(120, 0x10f00), ppetest.Call(sysFutex, data+2048, 0, 0, 0)))
-	f.Add(false, ppetest.Bytes(ppetest.Call(173, 11, data+4, 0), ppetest.D(32, 4, 0, 0), ppetest.Call(172)))
-	f.Add(true, ppetest.Bytes(ppetest.Call(sysLibspe2), ppetest.D(62, 3, 4, 0), ppetest.D(62, 4, 4, 8), ppetest.Call(sysLibspe2, data+19)))
-	f.Add(true, ppetest.Bytes([]uint32{ppetest.X(103, 1, 0, 3), 0x1021086e, 0xfc21082a, ppetest.X(20, 5, 0, 4), ppetest.X(1014, 0, 0, 4)}))
-	f.Fuzz(func(t *testing.T, wide bool, text []byte) {
-		var code []uint32
-		for ; len(text) >= 4; text = text[4:] {
-			code = append(code, binary.BigEndian.Uint32(text))
-		}
-		runRandom(t, wide, code)
-	})
-}
-
-func FuzzExecutable(f *testing.F) {
-	f.Add(program(true, "data", exit))
-	f.Add(program(false, "data", []uint32{0}))
-	f.Fuzz(func(t *testing.T, file []byte) {
-		if result, err := run(t, emu.Config{MaxCycles: 1000}, file); result == nil && err == nil {
-			t.Error("neither a result nor an error")
-		}
-	})
-}

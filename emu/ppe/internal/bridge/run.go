@@ -194,13 +194,14 @@ func (c *call) report(x *context, info stopInfo, status errno) (uint64, errno) {
 // the class and those of any handler: the local store, and the place of the word after the stop.
 func assist(c *call) (uint64, errno) {
 	for _, x := range c.contexts {
-		if x.spe.LocalStoreAddr() == c.args[1] {
-			err := x.spe.AssistedCall(c.Host, stopCallback+c.word(0), (c.word(2)-4)&isa.AddressMask)
-			if err == nil {
-				return 0, 0
-			}
-			c.warn(err)
+		if x.spe.LocalStoreAddr() != c.args[1] {
+			continue
 		}
+		if err := x.spe.AssistedCall(c.Host, stopCallback+c.word(0), (c.word(2)-4)&isa.AddressMask); err != nil {
+			c.warn(err)
+			break
+		}
+		return 0, 0
 	}
 	return 1, 0
 }

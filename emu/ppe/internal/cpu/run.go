@@ -89,42 +89,42 @@ func (c *CPU) runInline(page *codePage, i, first, until uint64) (next, uncounted
 			return i, first
 
 		case opAdd:
-			c.set(in, a + b + in.imm)
+			c.set(in, a+b+in.imm)
 		case opSubtractFrom:
-			c.set(in, b - a)
+			c.set(in, b-a)
 		case opAnd:
-			c.set(in, a & (b | in.imm))
+			c.set(in, a&(b|in.imm))
 		case opAndComplement:
-			c.set(in, a &^ b)
+			c.set(in, a&^b)
 		case opOr:
-			c.set(in, a | b | in.imm)
+			c.set(in, a|b|in.imm)
 		case opNor:
 			c.set(in, ^(a | b))
 		case opXor:
-			c.set(in, a ^ b ^ in.imm)
+			c.set(in, a^b^in.imm)
 		case opExtendSign:
 			c.set(in, in.extend(a))
 		case opRotateWord:
-			c.set(in, rotateWord(a, b+uint64(in.shift)) & in.imm)
+			c.set(in, rotateWord(a, b+uint64(in.shift))&in.imm)
 		case opInsertWord:
-			c.set(in, rotateWord(a, uint64(in.shift))&in.imm | b&^in.imm)
+			c.set(in, rotateWord(a, uint64(in.shift))&in.imm|b&^in.imm)
 		case opRotate:
-			c.set(in, bits.RotateLeft64(a, int(b)+int(in.shift)) & in.imm)
+			c.set(in, bits.RotateLeft64(a, int(b)+int(in.shift))&in.imm)
 		case opInsert:
-			c.set(in, bits.RotateLeft64(a, int(in.shift))&in.imm | b&^in.imm)
+			c.set(in, bits.RotateLeft64(a, int(in.shift))&in.imm|b&^in.imm)
 		case opShiftLeftWord:
-			c.set(in, uint64(uint32(a << (b & 63))))
+			c.set(in, uint64(uint32(a<<(b&63))))
 		case opShiftRightWord:
-			c.set(in, uint64(uint32(a)) >> (b & 63))
+			c.set(in, uint64(uint32(a))>>(b&63))
 		case opShiftLeft:
-			c.set(in, a << (b & 127))
+			c.set(in, a<<(b&127))
 		case opShiftRight:
-			c.set(in, a >> (b & 127))
+			c.set(in, a>>(b&127))
 		case opShiftAlgebraic:
 			c.set(in, c.shiftAlgebraic(int64(in.extend(a)), b&(127>>(in.shift/32))+in.imm))
 		case opMultiply:
 			c.Stall(uint64(in.update))
-			c.set(in, in.extend(a) * (in.extend(b) + in.imm))
+			c.set(in, in.extend(a)*(in.extend(b)+in.imm))
 
 		case opCompare:
 			c.cr[in.d&7] = order(int64(a<<(in.shift&63)), int64((b|in.imm)<<(in.shift&63))) | c.so
