@@ -215,4 +215,3 @@ func TestGuestReachesNoProcessOrNetwork(t *testing.T) {
 		}
 	}
 }
-

@@ -104,7 +104,7 @@ func (t *Thread) Diagnose(message string) emu.Diagnostic {
 // Warn reports a mistake that the program survives, unless one with the same place and text has been.
 func (p *Process) Warn(d emu.Diagnostic) {
 	const maxWarnings = 100
-	config, key := p.machine.Config(), d.Place.String()+d.Message
+	config, key := p.machine.Config(), fmt.Sprint(d.Place, d.Message)
 	if p.warned[key] || len(p.warned) == maxWarnings || config.Checks == emu.NoChecks {
 		return
 	}
