@@ -29,7 +29,6 @@ func (l *linker) build(result *Result) {
 func (l *linker) buildContents() *elf.Object {
 	contents := &elf.Object{Name: l.Output, Sections: make([]elf.Section, len(l.outputs))}
 	r := relocator{linker: l, missing: map[*symbol]int{}}
-	var total uint64
 	for i, o := range l.outputs {
 		o.index = i
 		s := &contents.Sections[i]
@@ -40,10 +39,6 @@ func (l *linker) buildContents() *elf.Object {
 		if o.kind == elf.NoBits {
 			s.Zeros = o.size
 			continue
-		}
-		if total += uint64(o.size); total > maxSectionSize {
-			l.errorf(diag.Place{}, "with %s, the sections pass the limit of %d MiB", o.name, maxSectionSize>>20)
-			return nil
 		}
 		s.Data = o.background()
 		for in := range o.sections {

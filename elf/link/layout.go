@@ -68,10 +68,24 @@ func (l *linker) assignAddresses() {
 			for _, d := range p.problems {
 				l.report(d)
 			}
+			l.checkFileSize()
 			return
 		}
 	}
 	l.errorf(diag.Place{}, "the layout does not settle in %d passes: an address or symbol in a script depends on itself", maxPasses)
+}
+
+func (l *linker) checkFileSize() {
+	var total uint64
+	for _, o := range l.outputs {
+		if o.kind != elf.NoBits || o.overlay != 0 {
+			total += uint64(o.size)
+		}
+		if total > maxSectionSize {
+			l.errorf(l.placeIn(o.spec.Name.Pos), "with %s, the sections pass the limit of %d MiB", o.name, maxSectionSize>>20)
+			return
+		}
+	}
 }
 
 func (p *layoutPass) run() {

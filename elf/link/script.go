@@ -97,8 +97,7 @@ func (l *linker) loadScript(name string, data []byte, explicit bool, context loa
 		return path, data, err
 	})
 	if syntax := participle.Error(nil); errors.As(err, &syntax) {
-		message, _, _ := strings.Cut(syntax.Message(), " (expected ")
-		d := diag.Diagnostic{ID: "script-syntax", Place: l.placeIn(syntax.Position()), Message: message}
+		d := diag.Diagnostic{ID: "script-syntax", Place: l.placeIn(syntax.Position()), Message: script.Explain(syntax)}
 		if !explicit && name != "--defsym" {
 			d.Notes = []diag.Note{{Message: "a file that is neither an object nor an archive is read as a linker script"}}
 		}

@@ -25,7 +25,7 @@ func testRandomPrograms(t *testing.T, commands string) {
 			b.run(testenv.GNU(t, "ar"), append([]string{"rcs", "libx.a"}, objects[3:]...)...)
 			inputs := append(objects[:3:3], "-L.", "-lx")
 			b.compare(inputs...)
-			b.compare(append(inputs, strings.Fields(g.oneOf("--gc-sections", "-q", "-Ttext=1230", "-s", "-x -N", "-n", "-e g2_1 -u g7_0"))...)...)
+			b.compare(append(inputs, strings.Fields(g.oneOf("--gc-sections", "-q", "-Ttext=1210", "-s", "-x -N", "-n", "-e g2_1 -u g7_0"))...)...)
 			// Each linker must be able to finish what the other has begun.
 			for _, linker := range []string{b.gnu, b.ours} {
 				b.run(linker, "-r", objects[0], objects[1], objects[2], "-o", "part.o")

@@ -3,6 +3,8 @@ package script
 
 import (
 	"io"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -210,4 +212,14 @@ func (a *Action) Assigns() (assignment *Assignment, provided bool) {
 		return a.Provide.Assignment, a.Provide.Keyword != "HIDDEN"
 	}
 	return a.Assignment, false
+}
+
+// Explain words an error of [Parse] without the names of the grammar's rules.
+func Explain(err participle.Error) string {
+	message, rule, _ := strings.Cut(err.Message(), " (expected ")
+	message = strings.Replace(message, `unexpected token "<EOF>"`, "the script ends too early", 1)
+	if next, notQuoted := strconv.QuotedPrefix(rule); notQuoted == nil {
+		message += "; expected " + next
+	}
+	return message
 }
