@@ -36,13 +36,18 @@ const quadsPerLine = 16
 // A head is what is known of an address: the visits to it, or isBound plus the number of its active binding.
 type head uint16
 
-const isBound head = 1 << 15
+const (
+	isBound head = 1 << 15
+	// hasChanged is added to the visits when the code there changes, so that the next looks in the cache.
+	hasChanged head = 1 << 14
+)
 
 // A binding is a core's use of a trace. It is active while local store holds the trace's code.
 type binding struct {
 	*trace
 	number head
 	active bool
+	visits head // to its address while other code was there
 	nodes  map[*state]*node
 	links  []*link
 
@@ -110,18 +115,18 @@ func (e *engine) bindingAt(pc uint32) *binding {
 	if *h >= isBound {
 		return e.bindings[*h-isBound]
 	}
-	*h++
-	threshold := head(e.cache.options.Threshold)
-	if *h%16 != 1 && *h < threshold {
+	changed, threshold := *h >= hasChanged, head(e.cache.options.Threshold)
+	if *h = *h&^hasChanged + 1; !changed && *h%16 != 1 && *h < threshold {
 		return nil
 	}
 	if v := e.cache.heads[pc]; v != nil {
 		for _, t := range v.traces {
 			if t.options == e.options && e.claims(t) {
+				*h--
 				return e.activate(t)
 			}
 		}
-		threshold <<= min(v.made/4, 7) // code that keeps changing is not worth the effort
+		threshold <<= min(v.made/8, 6) // code that keeps changing is not worth the effort
 	}
 	if *h >= threshold {
 		*h = 0
@@ -151,7 +156,7 @@ func (e *engine) activate(t *trace) *binding {
 			}
 		}
 	}
-	b.active, e.heads[t.head()/4] = true, isBound+b.number
+	b.active, b.visits, e.heads[t.head()/4] = true, e.heads[t.head()/4], isBound+b.number
 	for _, quad := range t.quads {
 		e.covers[quad]++
 	}
@@ -160,7 +165,7 @@ func (e *engine) activate(t *trace) *binding {
 }
 
 func (e *engine) deactivate(b *binding) {
-	b.active, e.heads[b.head()/4] = false, 0
+	b.active, e.heads[b.head()/4] = false, b.visits|hasChanged
 	for _, quad := range b.quads {
 		e.covers[quad]--
 	}
@@ -180,6 +185,11 @@ func (b *binding) route(code uintptr) {
 // Forget implements spu.Engine.
 func (e *engine) Forget(address uint32) {
 	quad := uint16(address / 16)
+	for i, h := range e.heads[address/4:][:4] {
+		if h < isBound {
+			e.heads[int(address/4)+i] |= hasChanged
+		}
+	}
 	if e.covers[quad] == 0 {
 		return
 	}
