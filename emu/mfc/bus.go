@@ -137,6 +137,27 @@ func (b *bus) serveMemory(port *calendar, addr, cycle uint64) uint64 {
 	return max(cycle, slot*slotCycles)
 }
 
+// serveAtOnce is serveMemory for a run of lines, as far as each finds its bank and its slot free,
+// within one page of the calendar. The first is asked for at a cycle; each other an interval later,
+// once its entry of answers has passed, and before end. The entries become the new answers.
+// It returns the number of lines, and the cycle in which the last was asked for.
+func (b *bus) serveAtOnce(answers []uint64, line, at, end, latency, interval uint64) (served int, last uint64) {
+	page, banks := b.memory.page(at/slotCycles/64), b.banks
+	taken := page.taken
+	end, at = min(end, (page.number+1)*64*slotCycles), at-interval
+	for ; served < len(answers); served, line = served+1, line+1 {
+		next := max(at+interval, answers[served])
+		slot, bank := next/slotCycles, &banks[line&uint64(len(banks)-1)]
+		if next >= end || taken>>(slot%64)&1 != 0 || bank.free > slot {
+			break
+		}
+		at, taken, answers[served] = next, taken|1<<(slot%64), next+latency
+		bank.line, bank.slot, bank.free = line, slot, slot+b.bankSlots
+	}
+	page.taken = taken
+	return served, at
+}
+
 // servePeer is serveMemory for a line that goes from one SPE to another.
 func (b *bus) servePeer(from, to *port, cycle uint64) uint64 {
 	slot := firstFree(&from.out, &to.in, cycle/slotCycles)

@@ -1,8 +1,6 @@
 package mfc
 
 import (
-	"math/bits"
-
 	"github.com/spukit/spukit/emu/internal/clock"
 	"github.com/spukit/spukit/emu/memory"
 )
@@ -162,32 +160,24 @@ func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
 }
 
 // cutLines is cut for whole lines of memory, which is what a stream spends its time on.
-// It has the common case of serveMemory written out.
 func (u *Unit) cutLines(c *Command, t *Transfer, at, end, latency, interval uint64) {
-	bus, first := u.chip.bus, (t.EA+uint64(c.offset))/memory.LineSize
-	page, line, oldest := bus.memory.page(at/slotCycles/64), first, u.oldest
-	for beyond, pace := (t.EA+uint64(t.Size))/memory.LineSize, u.pace(c); line < beyond && at < end; line++ {
-		bank := &bus.banks[line&uint64(len(bus.banks)-1)]
-		slot := max(at/slotCycles, bank.free)
-		if free := ^page.taken >> (slot % 64); free != 0 && bank.line != line && page.number == slot/64 {
-			if free&1 == 0 { // a branch, so that the next line need not wait for this one's slot
-				slot += uint64(bits.TrailingZeros64(free))
-			}
-			page.taken |= 1 << (slot % 64)
-			bank.line, bank.slot, bank.free = line, slot, slot+bus.bankSlots
-		} else {
-			slot = bus.serveMemory(nil, line*memory.LineSize, at) / slotCycles
-			page = bus.memory.page(slot / 64)
+	bus, first, beyond := u.chip.bus, (t.EA+uint64(c.offset))/memory.LineSize, (t.EA+uint64(t.Size))/memory.LineSize
+	line, pace := first, u.pace(c)
+	for line < beyond && at < end {
+		ring := u.answered[u.oldest:]
+		ring = ring[:min(uint64(len(ring)), beyond-line)]
+		served, last := bus.serveAtOnce(ring, line, at, end, latency, interval)
+		if served == 0 {
+			served, last, ring[0] = 1, at, bus.serveMemory(nil, line*memory.LineSize, at)+latency
 		}
-		answer := max(at, slot*slotCycles) + latency
-		u.answered[oldest], c.doneAt, *pace = answer, max(c.doneAt, answer), at+interval
-		if oldest++; oldest == len(u.answered) {
-			oldest = 0
+		line, *pace, c.doneAt = line+uint64(served), last+interval, max(c.doneAt, ring[served-1])
+		if u.oldest += served; u.oldest == len(u.answered) {
+			u.oldest = 0
 		}
-		at = max(at+interval, u.answered[oldest])
+		at = max(*pace, u.answered[u.oldest])
 	}
 	size := uint32(line-first) * memory.LineSize
-	c.offset, c.remaining, u.oldest, u.portLines = c.offset+size, c.remaining-size, oldest, u.portLines+line-first
+	c.offset, c.remaining, u.portLines = c.offset+size, c.remaining-size, u.portLines+line-first
 }
 
 // Horizon returns a cycle before which none of the unit's commands can move

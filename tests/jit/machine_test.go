@@ -85,7 +85,7 @@ func agree(t *testing.T, run func(config emu.Config) string) {
 func TestProgramsAgree(t *testing.T) {
 	images := map[string]*elf.Image{
 		"overlays": overlays(t, 100),
-		"stream":   build(t, map[string]int64{"SIZE": streamSize, "PASSES": 4, "FLOATS": 0}, "jit/testdata/stream.s"),
+		"stream":   build(t, map[string]int64{"SIZE": streamSize, "PASSES": 4, "FLOATS": 1, "UNROLL": 4}, "jit/testdata/stream.s"),
 	}
 	for _, name := range strings.Fields("sort chacha sgemm transpose stencil") {
 		images[name] = workload(t, name)

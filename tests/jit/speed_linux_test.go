@@ -22,8 +22,10 @@ func BenchmarkAgainstInterpreter(b *testing.B) {
 		tries int
 		args  string
 	}{
-		{"stream/integers", 1, stream + "--defsym=FLOATS=0"},
-		{"stream/floats", 1, stream + "--defsym=FLOATS=1"},
+		{"stream/integers", 1, stream + "--defsym=FLOATS=0 --defsym=UNROLL=1"},
+		{"stream/floats", 1, stream + "--defsym=FLOATS=1 --defsym=UNROLL=1"},
+		{"stream/integers-unrolled", 1, stream + "--defsym=FLOATS=0 --defsym=UNROLL=4"},
+		{"stream/floats-unrolled", 1, stream + "--defsym=FLOATS=1 --defsym=UNROLL=4"},
 		{"hello", 20, "../../kernels/hello.s"},
 		{"overlays/one-trip", 2, overlays + "--defsym=ROUNDS=20000 --defsym=TRIPS=1"},
 		{"overlays/ten-trips", 2, overlays + "--defsym=ROUNDS=10000 --defsym=TRIPS=10"},

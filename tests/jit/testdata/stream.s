@@ -1,14 +1,30 @@
 # Streams the SIZE bytes at argp through two buffers, PASSES times, with one instruction of work for
-# each quadword: a multiply-add if FLOATS, and else an integer add.
+# each quadword: a multiply-add if FLOATS, and else an integer add. The loop takes UNROLL quadwords a trip.
 	.include "stream.inc"
 	.set	CHUNK, 16384
 
-.macro work reg
+.macro each step
+	.irp	n, 0, 1, 2, 3
+	.if	\n < UNROLL
+	\step	$3\n, 16*\n
+	.endif
+	.endr
+.endm
+
+.macro load reg, offset
+	lqd	\reg, \offset($16)
+.endm
+
+.macro work reg, offset
 	.if	FLOATS
 	fma	\reg, \reg, $22, $22
 	.else
 	a	\reg, \reg, $21
 	.endif
+.endm
+
+.macro store reg, offset
+	stqd	\reg, \offset - 16 * UNROLL($16)
 .endm
 
 	.text
@@ -23,20 +39,11 @@ pass:	ilhu	$13, SIZE@h
 	lr	$16, $10
 	hbrr	2f, 1f
 	a	$17, $10, $11
-1:	lqd	$30, 0($16)
-	lqd	$31, 16($16)
-	lqd	$32, 32($16)
-	lqd	$33, 48($16)
-	ai	$16, $16, 64
-	work	$30
-	work	$31
-	work	$32
-	work	$33
+1:	each	load
+	ai	$16, $16, 16 * UNROLL
+	each	work
 	ceq	$18, $16, $17
-	stqd	$30, -64($16)
-	stqd	$31, -48($16)
-	stqd	$32, -32($16)
-	stqd	$33, -16($16)
+	each	store
 2:	brz	$18, 1b
 	stream_end
 	ai	$20, $20, -1
