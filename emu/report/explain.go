@@ -180,7 +180,7 @@ func (r *Report) WriteExplanation(w io.Writer) error {
 		fmt.Fprintf(b, "\n%s: %s\n", l.title(), l.rounds(total))
 		row := func(label, text string) { wrap(b, fmt.Sprintf("  %-12s", label), text) }
 		pace := fmt.Sprintf("%s an iteration", english.Decimal(l.PerIteration()))
-		if len(l.Inner) > 0 {
+		if l.NestedCycles > 0 {
 			pace += fmt.Sprintf(", %s of them in inner loops", english.Decimal(float64(l.NestedCycles)/float64(l.Iterations())))
 		}
 		pace += fmt.Sprintf("; %s sets its floor at %s", l.limit(), english.Decimal(l.Floor()))

@@ -123,6 +123,15 @@ back:	brnz $11, loop; bi $lr`
 	}
 }
 
+// The loop that calls spin holds all the cycles, but it is spin's loop that spends them.
+func TestLoopOfAFunctionComesBeforeItsCaller(t *testing.T) {
+	r, _ := record(t, emu.Config{}, call(build(t, "k.s", callers, map[string]int64{"ROUNDS": 10, "MUCH": 100})))
+	hot := r.explain().loops
+	if len(hot) != 2 || hot[0].Iterations() != 10*201 || hot[1].Iterations() != 10 || hot[1].NestedCycles != hot[0].Total {
+		t.Error(text(t, r.WriteExplanation))
+	}
+}
+
 // These losses have no lesson of their own.
 func TestOtherLosses(t *testing.T) {
 	const filler = ".rept 20; xori $20, $21, 1; .endr;"

@@ -31,27 +31,6 @@ type Loop struct {
 	Path  []Step // one iteration
 }
 
-// Straight returns the loop whose body is all of some code at an address. The last instruction
-// goes back to the first, and no other branch is taken.
-func Straight(code []isa.Inst, base uint32) Loop {
-	var l Loop
-	for i, inst := range code {
-		l.Path = append(l.Path, staticStep(inst, base+4*uint32(i), base))
-	}
-	if len(code) > 0 {
-		l.Path[len(code)-1].Target = base
-	}
-	return l
-}
-
-// Hinted returns the loop with a hint for its last branch issued long before it.
-func (l Loop) Hinted() Loop {
-	last := l.Path[len(l.Path)-1]
-	hint := isa.Lookup("hbra").Encode(4, 0)
-	l.Entry = []Step{{PC: last.PC - 4, Inst: hint, Target: last.Target}}
-	return l
-}
-
 // IsStraight reports whether the path is an unbroken run of instructions that ends in a branch.
 func (l Loop) IsStraight() bool {
 	for i, step := range l.Path {

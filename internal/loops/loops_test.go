@@ -54,9 +54,8 @@ func TestSteadyMatchesHardware(t *testing.T) {
 			t.Errorf("%s at %#x takes %v cycles, want %v", test.body, test.offset, got, test.cycles)
 		}
 	}
-	unhinted := find(t, "loop: nop;"+count+"; brnz $3, loop")[0]
-	if got := [2]float64{unhinted.Steady(isa.Cell).PerIteration(), unhinted.Hinted().Steady(isa.Cell).PerIteration()}; got != [2]float64{21, 4} {
-		t.Errorf("without and with a hint: %v", got)
+	if got := find(t, "loop: nop;"+count+"; brnz $3, loop")[0].Steady(isa.Cell).PerIteration(); got != 21 {
+		t.Errorf("without a hint it takes %v cycles, want 21", got)
 	}
 }
 

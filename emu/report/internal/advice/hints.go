@@ -86,7 +86,7 @@ func (a *Analysis) unhinted(s *counts.Site, miss counts.Sum[counts.Outcome]) Fin
 		Kind: "hint", Sites: one(s), Advice: "Hint the branch at " + a.Where(s.Place),
 		Reason: fmt.Sprintf("it is taken %s without a hint, at a loss of %s a time", english.Times(miss.Times), per(miss.Cycles, miss.Times)),
 	}
-	hint := "Give it a label and put `hbrr LABEL, TARGET`, where TARGET is its target,"
+	hint := "Give it a label and put `hbrr LABEL, TARGET`, with TARGET at " + a.Where(miss.Key.Target) + ","
 	if at := a.Locate(miss.Key.Target); at.Symbol != "" && at.Offset == 0 {
 		hint = "Give it a label and put `hbrr LABEL, " + diag.Printable(at.Symbol) + "`"
 	}

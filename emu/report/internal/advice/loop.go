@@ -14,7 +14,8 @@ type Loop struct {
 	*counts.Loop
 	Total        uint64  // cycles in all
 	CallCycles   uint64  // the part of those in functions
-	NestedCycles uint64  // and the part in inner loops
+	NestedCycles uint64  // and the part in inner loops, also those of functions
+	calledLoops  uint64  // the part of CallCycles in loops
 	Even, Odd    float64 // the pipes' floors, for an average iteration
 	Flops        float64 // in an average iteration
 
@@ -40,17 +41,17 @@ const (
 
 func (a *Analysis) findHotLoops() {
 	own := func(l *Loop) uint64 { return l.Total - l.NestedCycles }
-	totals := map[*counts.Loop]uint64{}
+	measured := map[*counts.Loop]*Loop{}
 	for _, found := range slices.Backward(a.loops) {
-		totals[found] = found.Cycles.Total()
+		measured[found] = &Loop{Total: found.Cycles.Total()}
 		// Finding what a loop calls takes time, so pass over those that cannot matter.
 		if found.Cycles.Total() < a.Cycles.Total()/(10*hotShare) || found.Iterations() < 2 {
 			continue
 		}
 		l := a.measure(found)
-		totals[found] = l.Total
+		measured[found], l.NestedCycles = l, l.calledLoops
 		for _, inner := range l.Inner {
-			l.NestedCycles = min(l.NestedCycles+totals[inner], l.Total)
+			l.NestedCycles = min(l.NestedCycles+measured[inner].Total-measured[inner].calledLoops, l.Total)
 		}
 		if own(l) >= a.Cycles.Total()/hotShare {
 			a.Hot = append(a.Hot, l)
@@ -81,12 +82,15 @@ func (a *Analysis) measure(found *counts.Loop) *Loop {
 		count(s, 1)
 	}
 	if shares := a.Callees(found); len(shares) > 0 {
-		var cycles float64
+		var cycles, looping float64
 		for _, s := range a.Sites {
 			count(s, shares[s])
 			cycles += shares[s] * float64(s.Cycles.Total())
+			if a.innermost[s] != nil {
+				looping += shares[s] * float64(s.Cycles.Total())
+			}
 		}
-		l.CallCycles = uint64(cycles + 0.5)
+		l.CallCycles, l.calledLoops = uint64(cycles+0.5), uint64(looping+0.5)
 	}
 	l.Total = l.Cycles.Total() + l.CallCycles
 	return l
