@@ -8,7 +8,10 @@ import (
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/study"
 	ackley "github.com/spukit/spukit/kernels/ackley/host"
+	covariance "github.com/spukit/spukit/kernels/covariance/host"
 	matmul "github.com/spukit/spukit/kernels/matmul/host"
+	mdlaunch "github.com/spukit/spukit/kernels/md-launch/host"
+	md "github.com/spukit/spukit/kernels/md/host"
 	montecarlo "github.com/spukit/spukit/kernels/montecarlo/host"
 	multiply "github.com/spukit/spukit/kernels/multiply/host"
 	tsp "github.com/spukit/spukit/kernels/tsp/host"
@@ -18,9 +21,12 @@ import (
 func All() []*study.Study {
 	return []*study.Study{
 		// Alam, Meredith and Vetter
+		md.Study(),
+		mdlaunch.Study(),
 		montecarlo.Study(),
 		ackley.Study(),
 		tsp.Study(),
+		covariance.Study(),
 
 		// Shi, Kindratenko and Gottlieb
 

@@ -129,7 +129,8 @@ func Published(t *testing.T, s *study.Study) study.Comparison {
 	if _, err := fs.Stat(spukit.Kernels(), s.Name+"/README.md"); err != nil {
 		t.Error(err)
 	}
-	r, err := report.New(t.Context(), []*study.Study{s}, true, study.Settings{Config: emu.Config{MaxCycles: mostCycles}}, nil)
+	config := emu.Config{MaxCycles: 5 * mostCycles} // these runs are not interpreted, and some sleep through long launches
+	r, err := report.New(t.Context(), []*study.Study{s}, true, study.Settings{Config: config}, nil)
 	if err != nil {
 		t.Fatal(describe(err))
 	}

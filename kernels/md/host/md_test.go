@@ -1,0 +1,38 @@
+package host
+
+import (
+	"testing"
+
+	"github.com/spukit/spukit/internal/study"
+	"github.com/spukit/spukit/internal/study/studytest"
+)
+
+func steps(n int) map[string]int { return map[string]int{"steps": n} }
+
+func TestStages(t *testing.T) {
+	studytest.Stages(t, Study(),
+		study.Params{Size: 123, Options: steps(1)}, // fills the cell, so that images count
+		study.Params{Size: 1, Seed: 2, Options: steps(1)},
+		study.Params{Size: 29, Seed: 3, SPEs: 5, Options: steps(3)},
+	)
+}
+
+func TestFloor(t *testing.T) {
+	studytest.Floor(t, Study(), study.Params{Size: 100, Options: steps(1)}, 1.1)
+}
+
+func TestPublished(t *testing.T) { studytest.Published(t, Study()) }
+
+// In 400 steps the lattice melts, and atoms cross the walls.
+func TestEnergyIsConserved(t *testing.T) {
+	for _, stage := range []string{"if", "across"} {
+		r, err := Study().Measure(t.Context(), study.Params{Stage: stage, Size: 125, Options: steps(400)}, study.Settings{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Log(r.Summary, r.Error)
+		if drift := r.Values["energy_drift"]; !(drift < 0.002) { // an atom's kinetic energy is about 1
+			t.Errorf("%s: %s", stage, r.Summary)
+		}
+	}
+}
