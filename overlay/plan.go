@@ -50,16 +50,9 @@ func Plan(units []Unit, space Space) ([][]int, error) {
 	for count := space.Regions; ; {
 		trial := p.clone()
 		trial.tableSize = quadword*uint32(count+2) + 4*uint32(space.Regions)
-		size, err := trial.regionSize()
+		size, err := trial.divideSpace()
 		if err != nil {
 			return nil, err
-		}
-		if space.RegionSize == 0 && space.Resident == 0 {
-			// A function that many call would otherwise evict each of its callers, so such ones get up to an eighth.
-			trial.keepPopular(min(size, max(size-size/8, p.largestUnit())), 2)
-			size = uint32(int64(p.Total)-trial.residentSize()) / uint32(p.Regions) &^ (quadword - 1)
-		} else {
-			trial.keepPopular(size, 0)
 		}
 		overlays, err := trial.pack(order, size)
 		if err != nil || len(overlays) <= count {
@@ -101,14 +94,48 @@ func (p *planner) regionSize() (uint32, error) {
 	}
 }
 
-// largestUnit returns the most that one unit and its stubs can take.
-func (p *planner) largestUnit() (size uint32) {
-	for _, u := range p.units {
-		if !u.Fixed {
-			size = max(size, u.Size+uint32(len(u.Uses))*p.StubSize+quadword)
+// divideSpace settles which units stay resident, and returns the size of a region.
+func (p *planner) divideSpace() (uint32, error) {
+	size, err := p.regionSize()
+	if err != nil {
+		return 0, err
+	}
+	if p.RegionSize != 0 || p.Resident != 0 {
+		p.keepPopular(size, 0)
+		return size, nil
+	}
+	// A unit that is too large for a region may still fit once, beside smaller regions.
+	unit, largest := p.largestUnit()
+	for ; largest > size && p.keep(unit, int64(p.Total)-int64(p.Regions)); unit, largest = p.largestUnit() {
+		size, _ = p.regionSize() // keep has left room
+	}
+	// A function that many call would evict each of its callers, so such ones get up to an eighth.
+	p.keepPopular(min(size, max(size-size/8, largest+quadword)), 2)
+	return p.regionSize()
+}
+
+// largestUnit returns the unit that needs the largest region, and its size with its stubs.
+func (p *planner) largestUnit() (unit int, size uint32) {
+	for i, u := range p.units {
+		if u.Fixed || u.Size+uint32(len(u.Uses))*p.StubSize <= size {
+			continue
+		}
+		if need := u.Size + uint32(len(p.stubsFor(i, nil)))*p.StubSize; need > size {
+			unit, size = i, need
 		}
 	}
-	return size
+	return unit, size
+}
+
+// keep makes a unit resident if the resident part then stays within a limit.
+func (p *planner) keep(unit int, limit int64) bool {
+	u, stubs := &p.units[unit], p.stubsFor(unit, nil)
+	if p.residentSize()+int64(u.Size)+int64(len(stubs))*int64(p.StubSize) > limit {
+		return false
+	}
+	u.Fixed, p.Used = true, p.Used+u.Size
+	maps.Copy(p.stubbed, stubs)
+	return true
 }
 
 // keepPopular fills the room that the regions leave with the units that have the most callers for their size.
@@ -136,20 +163,16 @@ func (p *planner) keepPopular(regionSize uint32, minCallers uint64) {
 		return cmp.Compare(callers[b]*uint64(ua.Size), callers[a]*uint64(ub.Size))
 	})
 	for _, i := range candidates {
-		u := &p.units[i]
-		calls := p.stubsFor(i, func(int) bool { return false })
-		if p.residentSize()+int64(u.Size)+int64(len(calls))*int64(p.StubSize) <= limit {
-			u.Fixed, p.Used = true, p.Used+u.Size
-			maps.Copy(p.stubbed, calls)
-		}
+		p.keep(i, limit)
 	}
 }
 
 // stubsFor returns the targets, with their units, for which a unit needs stubs that do not exist yet.
+// It needs none for the units that near, if not nil, accepts.
 func (p *planner) stubsFor(unit int, near func(unit int) bool) map[int]int {
 	stubs := map[int]int{}
 	for _, use := range p.units[unit].Uses {
-		if _, exists := p.stubbed[use.Target]; !exists && use.Unit != unit && !p.units[use.Unit].Fixed && !near(use.Unit) {
+		if _, exists := p.stubbed[use.Target]; !exists && use.Unit != unit && !p.units[use.Unit].Fixed && (near == nil || !near(use.Unit)) {
 			stubs[use.Target] = use.Unit
 		}
 	}

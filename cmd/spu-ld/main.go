@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/urfave/cli/v2"
 
@@ -23,6 +24,7 @@ Examples:
   spu-ld --runtime --auto-overlay --stack-analysis *.o -o program`
 
 func main() {
+	debug.SetGCPercent(400) // nearly all that a link allocates lives to its end
 	c := &command.Command{App: cli.App{
 		Name:        "spu-ld",
 		Usage:       "link SPU objects into an executable",

@@ -33,7 +33,7 @@ type lazyLibrary struct {
 func (lib *lazyLibrary) search(l *linker) {
 	for ; lib.seen < len(l.symbols.wanted); lib.seen++ {
 		s := l.symbols.wanted[lib.seen]
-		if s.state != undefined {
+		if s.state != undefined || s.promised {
 			continue
 		}
 		object, err := lib.find(s.name)
@@ -134,7 +134,7 @@ func (a *archive) search(l *linker) {
 
 func (a *archive) supply(l *linker, d elf.Definition) {
 	s := l.symbols.byName[d.Symbol]
-	if a.loaded[d.Member] || s.state != undefined && s.state != common {
+	if a.loaded[d.Member] || s.promised || s.state != undefined && s.state != common {
 		return
 	}
 	object, err := a.member(d.Member)

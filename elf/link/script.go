@@ -220,7 +220,9 @@ func (l *linker) declare(a *script.Action) {
 	case a.Assert != nil:
 		l.use(a.Assert.Condition)
 	case !provided:
-		l.use(assignment.Value)
+		if l.use(assignment.Value); assignment.Target.Symbol != "." {
+			l.symbols.intern(assignment.Target.Symbol).promised = true
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ type symbol struct {
 	needed     bool // something refers to it, and not weakly
 	referenced bool
 	required   bool // the options or a script name it
+	promised   bool // a script will define it, so no library need
 	visibility elf.Visibility
 	user       *file // the first that needs it
 

@@ -1,7 +1,6 @@
 package gnuld
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,7 +18,7 @@ func TestAgainstGNU(t *testing.T) {
 	commands := testenv.Commands(t, "spu-ld")
 	for name, test := range map[string]func(*testing.T, string){
 		"cases": testCases, "workloads": testWorkloads, "random": testRandomPrograms, "binutils": testBinutilsSuite,
-		"overlays": testOverlaysOfBoth, "stack": testStackAnalysis,
+		"overlays": testOverlaysOfBoth, "automatic": testAutoOverlayOfGNU, "stack": testStackAnalysis,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, commands) })
 	}
@@ -116,7 +115,7 @@ func testBinutilsSuite(t *testing.T, commands string) {
 // testStackAnalysis compares each function's need, in compiled code and in a random call graph.
 func testStackAnalysis(t *testing.T, commands string) {
 	b := newBench(t, commands)
-	b.assemble("graph.o", newCallGraph(1, 60, 8).source(func(i int) string { return fmt.Sprint(".text.f", i) }))
+	b.assemble("graph.o", newCallGraph(1, 60, 8).source(ownSection))
 	objects := []string{"graph.o"}
 	for _, name := range []string{"chacha", "sgemm", "sort", "stencil", "transpose"} {
 		source, err := os.ReadFile(testenv.Root(t, "tests/workloads/testdata/"+name+".s"))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -121,9 +122,7 @@ func testOverlaysOfBoth(t *testing.T, commands string) {
 			} INSERT `+[]string{"AFTER .text", "BEFORE .text", "BEFORE .data"}[seed%3]))
 			run := func(linker string, flags ...string) uint64 {
 				b.run(linker, append(flags, "a.o", "-T", "a.ld")...)
-				image, err := elf.ReadImage("a.out", b.read("a.out"))
-				check(t, err)
-				return g.execute(t, image)
+				return g.execute(t, b.image())
 			}
 			if gnu, ours := run(b.gnu), run(b.ours); gnu != ours || ours < 5 {
 				t.Errorf("GNU's manager loads %d overlays and ours %d", gnu, ours)
@@ -137,10 +136,29 @@ func testOverlaysOfBoth(t *testing.T, commands string) {
 	}
 }
 
+func (b *bench) image() *elf.Image {
+	image, err := elf.ReadImage("a.out", b.read("a.out"))
+	check(b, err)
+	return image
+}
+
+func ownSection(function int) string { return fmt.Sprint(".text.f", function) }
+
+// testAutoOverlayOfGNU runs GNU's plan for a large program, and has each linker follow the other's script.
+func testAutoOverlayOfGNU(t *testing.T, commands string) {
+	b, g := newBench(t, commands), newCallGraph(1, 400, 800)
+	b.assemble("big.o", g.source(ownSection))
+	for _, linker := range []string{b.gnu, b.ours} {
+		b.run(linker, "big.o", "--auto-overlay=plan.ld", "--auto-relink")
+		t.Logf("%s: %d loads", filepath.Base(linker), g.execute(t, b.image()))
+		b.compare("big.o", "-T", "plan.ld")
+	}
+}
+
 // TestAutoOverlay runs a program of over 600 KiB. It needs no tool of GNU's.
 func TestAutoOverlay(t *testing.T) {
 	g := newCallGraph(1, 400, 800)
-	object, _, err := asm.Assemble("big.s", []byte(g.source(func(i int) string { return fmt.Sprint(".text.f", i) })), asm.Options{})
+	object, _, err := asm.Assemble("big.s", []byte(g.source(ownSection)), asm.Options{})
 	check(t, err)
 	for name, options := range map[string]link.OverlayOptions{
 		"default":       {},
