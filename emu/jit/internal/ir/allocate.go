@@ -78,13 +78,13 @@ func (c *compiler) findLives() {
 			l := &c.lives[arg]
 			l.next, l.last, l.low = v, max(l.last, v), l.low || low
 		}
-		if n.kind >= jumpIfCompare {
+		if n.kind >= jumpIfCompare && !c.testsOnly {
 			c.exits[n.tag].eachValue(func(used Value) { c.lives[used].last = max(c.lives[used].last, v) })
 		}
 	}
 }
 
-func (c *compiler) isLive(v Value) bool { return c.lives[v].last != 0 || c.nodes[v].hasEffect() }
+func (c *compiler) isLive(v Value) bool { return c.lives[v].last != 0 || c.effects[v] }
 
 func (c *compiler) bankOf(v Value) *bank {
 	if c.nodes[v].isInteger() {

@@ -32,18 +32,22 @@ type compiler struct {
 	x86.Assembler
 	code Code
 
-	now              Value
-	lives            []life
-	general, vectors bank
-	slots            []Value
-	tenants          [NumHomes]Value // what each home held at the start
-
 	pool   []Bytes // the constants, from the entry backwards
 	pooled map[Value]int
 	named  map[Value]place
 
 	stubs           []stub
 	leaves, bailOut []x86.Label
+	usedSlots       int
+
+	// The rest is the state of one pass over the operations.
+	effects          []bool // by value: those that the pass emits for their own sake
+	testsOnly        bool   // its jumps go to the general version, and not to their exits
+	now              Value
+	lives            []life
+	general, vectors bank
+	slots            []Value
+	tenants          [NumHomes]Value // what each home held at the start
 }
 
 // Store is the assembler's, not the builder's.
@@ -52,18 +56,20 @@ func (c *compiler) Store(to x86.Operand, from x86.Reg) { c.Assembler.Store(to, f
 var errSlots = errors.New("too many values are alive at once")
 
 // Compile returns the code for the operations, the last of which was Exit.
-func (b *Builder) Compile() (*Code, error) {
+// If they are several trips of a loop, it may start with a quicker version: see hoist.go.
+func (b *Builder) Compile(isLoop bool) (*Code, error) {
 	c := &compiler{Builder: b, pooled: map[Value]int{}, named: map[Value]place{}}
 	c.Code = make([]byte, 0, 8*len(b.nodes))
 	c.setUpBanks()
-	c.findLives()
-	for c.now = 1; int(c.now) < len(c.nodes); c.now++ {
-		if c.isLive(c.now) {
-			c.begin()
-			c.emit(&c.nodes[c.now])
-		}
+	effects := make([]bool, len(b.nodes))
+	for v := range effects {
+		effects[v] = b.nodes[v].hasEffect()
 	}
-	if len(c.slots) > native.NumSlots {
+	if isLoop {
+		c.emitHoisted(effects)
+	}
+	c.pass(effects, c.emit)
+	if c.usedSlots > native.NumSlots {
 		return nil, errSlots
 	}
 	mainLine := c.Here()
@@ -78,6 +84,20 @@ func (b *Builder) Compile() (*Code, error) {
 	}
 	code.Bytes = append(code.Bytes, c.Code...)
 	return &code, nil
+}
+
+// pass emits the operations that some effects need, starting with nothing in a register.
+func (c *compiler) pass(effects []bool, emit func(*node)) {
+	c.effects, c.slots, c.tenants = effects, c.slots[:0], [NumHomes]Value{}
+	c.general.holder, c.vectors.holder = [32]Value{}, [32]Value{}
+	c.findLives()
+	for c.now = 1; int(c.now) < len(c.nodes); c.now++ {
+		if c.isLive(c.now) {
+			c.begin()
+			emit(&c.nodes[c.now])
+		}
+	}
+	c.usedSlots = max(c.usedSlots, len(c.slots))
 }
 
 func (c *compiler) inPool(v Value) x86.Operand {

@@ -15,6 +15,8 @@ type Exit struct {
 	Edge int
 	// Taken says that the edge follows a taken branch, so the budget may end there.
 	Taken bool
+	// Last says that the edge follows the last instruction.
+	Last bool
 	// Target, unless none, is the computed address that selects among many edges.
 	Target Value
 	// Unproved, unless nil, is floating-point work that must prove right first.

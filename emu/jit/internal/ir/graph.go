@@ -188,10 +188,18 @@ func home(s *spu.State, reg uint8) *spu.Quad {
 
 // AtHome returns what an SPU register held at the start, and its preferred word. Keep has not been called for it.
 func (b *Builder) AtHome(reg uint8) (vector, preferred Value) {
-	word := Address{Base: native.CoreReg, Offset: homeOffset(reg) + 12}.node(loadInt)
-	word.op = uint16(x86.Mov)
-	return b.pure(node{kind: atHome, imm: int32(reg)}), b.pure(word)
+	return b.pure(node{kind: atHome, imm: int32(reg)}), b.Field(homeOffset(reg) + 12)
 }
+
+// Field returns the word that the core has at an offset, which the code has not written so far.
+func (b *Builder) Field(offset int32) Value {
+	n := Address{Base: native.CoreReg, Offset: offset}.node(loadInt)
+	n.op, n.tag = uint16(x86.Mov), atStart
+	return b.pure(n)
+}
+
+// atStart is the tag of a Field.
+const atStart = -1
 
 // Keep stores a value in an SPU register's home. It is called at most once for a register.
 func (b *Builder) Keep(reg uint8, v Value) {

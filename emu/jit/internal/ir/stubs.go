@@ -24,11 +24,25 @@ func (b *Builder) RaiseIfNaN(compare x86.Op, x, y Value) { b.Raise(compare, sign
 func (c *compiler) emitJump(n *node) {
 	exit := c.exits[n.tag]
 	c.prepare(exit)
-	condition := x86.NotEqual
+	if n.kind == jumpAlways {
+		c.emitStub(c.capture(exit))
+		return
+	}
+	condition := c.emitTest(n)
+	s := c.capture(exit)
+	s.jump = c.Forward(condition)
+	c.stubs = append(c.stubs, s)
+}
+
+// emitTest returns the condition on which a jump is taken.
+func (c *compiler) emitTest(n *node) x86.Cond {
 	switch x, y := n.args[0], n.args[1]; n.kind {
 	case jumpIfCompare:
 		c.emitCompare(x, y)
-		condition = x86.Cond(n.op)
+		return x86.Cond(n.op)
+	case jumpIfSpent:
+		c.Arith64(x86.Cmp, native.BudgetReg, edgeField(c.exits[n.tag], native.EdgeCost))
+		return x86.Less
 	case jumpIfWatched:
 		if bits := uint32(n.quad.Hi); bits <= 0xff {
 			c.TestByte(c.address(n), uint8(bits))
@@ -38,18 +52,10 @@ func (c *compiler) emitJump(n *node) {
 	case jumpIfBits:
 		first, rm := c.lowered(false, c.register(x), c.operand(y))
 		c.Vector(x86.PTEST, false, first, 0, rm, 0)
-	case jumpIfFlagged:
+	default:
 		c.testFlags(native.Mode(n.imm))
-	case jumpIfSpent:
-		c.Arith64(x86.Cmp, native.BudgetReg, edgeField(exit, native.EdgeCost))
-		condition = x86.Less
-	case jumpAlways:
-		c.emitStub(c.capture(exit))
-		return
 	}
-	s := c.capture(exit)
-	s.jump = c.Forward(condition)
-	c.stubs = append(c.stubs, s)
+	return x86.NotEqual
 }
 
 func edgeField(e *Exit, field int32) x86.Operand {
@@ -242,5 +248,26 @@ func (c *compiler) emitEdge(e *Exit) {
 	if e.Taken {
 		c.leaves = append(c.leaves, c.Forward(x86.Less))
 	}
-	c.JumpThrough(x86.At(native.NodeReg, native.EdgeCode))
+	if e.Target != 0 {
+		c.emitSpreadJump(spreadBits)
+	} else {
+		c.emitSpreadJump(0)
+	}
+}
+
+const spreadBits = 3
+
+// emitSpreadJump jumps to the node's code from one of several places, picked by some bits of its
+// address. Hosts predict conditional jumps far better than one jump that has many targets.
+func (c *compiler) emitSpreadJump(bits int) {
+	code := x86.At(native.NodeReg, native.EdgeCode)
+	if bits == 0 {
+		c.JumpThrough(code)
+		return
+	}
+	c.ArithConst(x86.Test, code, native.Alignment<<(bits-1))
+	other := c.Forward(x86.NotEqual)
+	c.emitSpreadJump(bits - 1)
+	c.Land(other)
+	c.emitSpreadJump(bits - 1)
 }

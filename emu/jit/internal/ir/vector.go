@@ -201,3 +201,11 @@ func (b *Builder) OrMasked(x, y, mask Value) Value {
 	}
 	return b.Op(x86.POR, x, b.Op(x86.PAND, y, mask))
 }
+
+// WideOrMasked is OrMasked on 256 bits.
+func (b *Builder) WideOrMasked(x, y, mask Value) Value {
+	if b.AVX512 {
+		return b.Wide(x86.PTERNLOGD, 0xf8, x, y, mask)
+	}
+	return b.Wide(x86.POR, 0, x, b.Wide(x86.PAND, 0, y, mask))
+}

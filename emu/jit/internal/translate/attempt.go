@@ -18,8 +18,7 @@ import (
 // So a register that the attempt wrote before reading it need not be restored.
 type attempt struct {
 	mode  native.Mode
-	start int
-	regs  [ir.NumHomes]ir.Value // as they were at the start
+	start checkpoint
 	use   [ir.NumHomes]use
 	undo  []ir.Undo
 
@@ -58,7 +57,7 @@ func (t *translator) enterMode(m native.Mode) {
 func (t *translator) begin(m native.Mode) {
 	t.enterMode(m)
 	if t.attempt == nil {
-		t.attempt = &attempt{mode: m, start: t.now, regs: t.regs}
+		t.attempt = &attempt{mode: m, start: checkpoint{t.now, t.regs}}
 	}
 }
 
@@ -115,6 +114,7 @@ func (t *translator) prove() {
 			t.keepIfFinal(uint8(reg))
 		}
 	}
+	t.checkpoint = checkpoint{t.now, t.regs}
 }
 
 // proved ends the attempt if a value depends on it, and returns the value.

@@ -123,22 +123,20 @@ func (c *careful) mayRound(inexact, result ir.Value, smallest, largest uint64) {
 	c.mayRaise(c.and(inexact, c.above(result, largest-1)), doubleOverflow)
 }
 
-const (
-	smallestSingle = (extraBias + 1) << 52
-	largestSingle  = (extraBias+255)<<52 - 1<<extraBits
-)
+// largestSingle is IEEE's, as a double.
+const largestSingle = (extraBias+255)<<52 - 1<<extraBits
 
 func (c *careful) narrow(a ir.Value) ir.Value {
 	a = c.input(a, doubleSmallest)
 	a = c.withDefaultNaN(a, c.hasNaN)
 	singles := c.Op(x86.CVTPD2PS, a)
 	rounded := c.Op(x86.CVTPS2PD, singles)
-	c.mayRound(c.differs(rounded, a), rounded, smallestSingle, largestSingle)
+	c.mayRound(c.differs(rounded, a), rounded, leastSingle, largestSingle)
 	return c.toPair(singles)
 }
 
 func (c *careful) widen(pair ir.Value) ir.Value {
-	wide := c.input(c.fromPair(pair), smallestSingle)
+	wide := c.input(c.fromPair(pair), leastSingle)
 	// The host has made every NaN quiet.
 	const quiet = 1 << 22
 	isLoud := c.Op(x86.PCMPEQQ, c.and(pair, c.Const(spu.Words(quiet, 0, quiet, 0))), c.words(0))

@@ -24,7 +24,7 @@ func (t *translator) writes(values *[ir.NumHomes]ir.Value) (writes []ir.Write) {
 // edge returns an exit after the current step, which has a target.
 func (t *translator) edge(target uint32) *ir.Exit {
 	t.exits = append(t.exits, Exit{t.now + 1, target})
-	e := &ir.Exit{Writes: t.writes(&t.regs), Edge: len(t.exits), Taken: Step{Inst: t.inst, Target: target}.Taken()}
+	e := &ir.Exit{Writes: t.writes(&t.regs), Edge: len(t.exits), Last: t.now+1 == len(t.steps), Taken: Step{Inst: t.inst, Target: target}.Taken()}
 	if a := t.attempt; a != nil {
 		e.Unproved = &ir.Proof{Mode: a.mode, Results: slices.Clone(a.results), Failed: t.bail(a.caution())}
 		if a.probed != 0 {
@@ -43,21 +43,20 @@ func (t *translator) edgeTo(target ir.Value) *ir.Exit {
 	return e
 }
 
-// bail returns an exit that leaves the current step to the interpreter.
+// bail returns an exit that leaves the current step to the interpreter. It goes back as far as it
+// can, since that keeps fewer values alive.
 func (t *translator) bail(remedy Caution) *ir.Exit {
-	note := ir.Note{Resume: uint16(t.now), Culprit: uint16(t.now), Cause: uint8(remedy)}
-	a := t.attempt
-	if a == nil {
-		return &ir.Exit{Writes: t.writes(&t.regs), Note: note}
-	}
-	note.Resume = uint16(a.start)
-	needed := a.regs
-	for reg, use := range a.use {
-		if use == writtenFirst {
-			needed[reg] = 0
+	from, e := t.checkpoint, new(ir.Exit)
+	if a := t.attempt; a != nil {
+		from, e.Undo = a.start, a.undo
+		for reg, use := range a.use {
+			if use == writtenFirst {
+				from.regs[reg] = 0
+			}
 		}
 	}
-	return &ir.Exit{Writes: t.writes(&needed), Undo: a.undo, Note: note}
+	e.Writes, e.Note = t.writes(&from.regs), ir.Note{Resume: uint16(from.step), Culprit: uint16(t.now), Cause: uint8(remedy)}
+	return e
 }
 
 // decisive returns the preferred word of a vector that decides what is executed, so that may not be in doubt.
@@ -135,11 +134,15 @@ func (t *translator) halt() {
 func (t *translator) checkStack() {
 	const stackPointer = 1
 	a, b := t.preferred(t.ra()), t.preferred(t.rb(words))
+	pointer, floor := t.preferred(t.get(stackPointer)), t.Field(native.CoreStackFloor)
+	if t.inst.Info().Form == isa.RI10 {
+		t.ExitIf(x86.Below, t.Arith(x86.Sub, pointer, floor), t.negated(b), t.bail(0))
+		return
+	}
 	lowest := t.Arith(x86.Add, a, b)
 	if t.inst.Op() == isa.SF {
 		lowest = t.Arith(x86.Sub, b, a)
 	}
-	floor := t.LoadInt(x86.Mov, ir.Address{Base: native.CoreReg, Offset: native.CoreStackFloor})
-	wasAbove := t.Compare(x86.Less.Not(), t.preferred(t.get(stackPointer)), floor)
-	t.ExitIf(x86.NotEqual, t.Arith(x86.And, t.Compare(x86.Less, lowest, floor), wasAbove), t.Int(0), t.bail(0))
+	crosses := t.Arith(x86.And, t.Compare(x86.Less, lowest, floor), t.Compare(x86.Less.Not(), pointer, floor))
+	t.ExitIf(x86.NotEqual, crosses, t.Int(0), t.bail(0))
 }

@@ -150,5 +150,5 @@ func (t *translator) store(address, v ir.Value) {
 	}
 	t.Store(c.address(), t.Reverse(v))
 	maps.DeleteFunc(t.contents, func(other cell, _ ir.Value) bool { return other.anchor != c.anchor })
-	t.contents[c] = v
+	t.contents[c], t.wrote = v, true
 }

@@ -9,6 +9,8 @@
 package translate
 
 import (
+	"slices"
+
 	"github.com/spukit/spukit/emu/jit/internal/ir"
 	"github.com/spukit/spukit/emu/jit/internal/native"
 	"github.com/spukit/spukit/emu/jit/internal/x86"
@@ -104,9 +106,20 @@ type translator struct {
 	writesLeft [ir.NumHomes]int
 	facts      []facts // by value
 
+	// checkpoint is where the interpreter takes over after a bail-out: behind the last step that wrote to the core.
+	checkpoint checkpoint
+	wrote      bool // the current step has
+
 	memory
+	flags   pendingFlags
 	mode    native.Mode // GoMode while it is not known
 	attempt *attempt
+}
+
+// A checkpoint is the registers before a step.
+type checkpoint struct {
+	step int
+	regs [ir.NumHomes]ir.Value
 }
 
 // facts are what is known of a vector.
@@ -132,10 +145,13 @@ func Translate(steps []Step, options Options, caution Caution) (*ir.Code, []Exit
 	for t.now = range steps {
 		t.inst = steps[t.now].Inst
 		t.translate()
+		if t.wrote {
+			t.checkpoint, t.wrote = checkpoint{t.now + 1, t.regs}, false
+		}
 	}
 	t.prove()
 	t.Exit(t.edge(steps[t.now].Target))
-	code, err := t.Compile()
+	code, err := t.Compile(slices.ContainsFunc(steps[1:], func(s Step) bool { return s.PC == steps[0].PC }))
 	return code, t.exits, err
 }
 
@@ -209,7 +225,7 @@ func (t *translator) set(v ir.Value) {
 func (t *translator) keepIfFinal(reg uint8) {
 	if v := t.regs[reg]; t.writesLeft[reg] == 0 && v != t.homes[reg] {
 		t.Keep(reg, v)
-		t.homes[reg] = v
+		t.homes[reg], t.wrote = v, true
 	}
 }
 
