@@ -14,12 +14,11 @@ const (
 	briefSteps = 24  // fewer do not pay for the way from Go and back
 	shortSteps = 48  // up to here it goes on into other traces
 	longSteps  = 160 // from here it ends at the next taken branch
-	maxSteps   = 400
+	maxSteps   = 512
 
 	// A loop is repeated within its trace, so that its registers stay in the host's from pass to pass.
-	unrolledSteps = 256
-	maxCopies     = 8
-	maxLoopExits  = 2 // with more, the path is seldom the same twice
+	maxCopies    = 8
+	maxLoopExits = 2 // with more, the path is seldom the same twice
 )
 
 // A recorder listens to the interpreter, and collects the steps of a trace.
@@ -125,5 +124,9 @@ func (r *recorder) copies() int {
 	if r.ending != atHead || exits > maxLoopExits {
 		return 1
 	}
-	return max(1, min(unrolledSteps/len(r.steps), maxCopies))
+	copies := maxCopies // a power of two, as counts of trips often are
+	for copies > 1 && copies*len(r.steps) > maxSteps {
+		copies /= 2
+	}
+	return copies
 }

@@ -15,25 +15,14 @@ import (
 //
 // If the proof fails, the attempt is undone and the interpreter repeats it. It follows the same
 // path, because an attempt ends before a result of its own decides a branch or a store's address.
-// So a register that the attempt wrote before reading it need not be restored.
 type attempt struct {
-	mode  native.Mode
-	start checkpoint
-	use   [ir.NumHomes]use
-	undo  []ir.Undo
+	mode native.Mode
+	undo []ir.Undo
 
 	// results have yet to be tested. A NaN survives arithmetic, so an operand of another needs no test.
 	results []ir.Value
 	probed  ir.Value // stands for those that probe has taken out
 }
-
-type use uint8
-
-const (
-	unused use = iota
-	readFirst
-	writtenFirst
-)
 
 // maxUndo bounds the stores of an attempt, and with them the size of each bail-out.
 const maxUndo = 24
@@ -53,11 +42,11 @@ func (t *translator) enterMode(m native.Mode) {
 	}
 }
 
-// begin makes the current step part of an attempt. It is called before the step reads its operands.
+// begin makes the current step part of an attempt.
 func (t *translator) begin(m native.Mode) {
 	t.enterMode(m)
 	if t.attempt == nil {
-		t.attempt = &attempt{mode: m, start: checkpoint{t.now, t.regs}}
+		t.attempt = &attempt{mode: m}
 	}
 }
 
@@ -95,6 +84,9 @@ func (t *translator) prove() {
 	if a == nil {
 		return
 	}
+	for a.mode == native.SingleMode && len(a.results) > 1 { // as a tree, since the test waits for it
+		a.results = append(a.results[2:], t.Op(x86.ADDPS, a.results[0], a.results[1]))
+	}
 	for len(a.results) > 0 {
 		t.probe(a.results[0])
 	}
@@ -109,12 +101,16 @@ func (t *translator) prove() {
 	t.ExitIfFlagged(a.mode, t.bail(a.caution()))
 	t.attempt = nil
 	t.Trust()
-	for reg, use := range a.use {
+	for reg, use := range t.checkpoint.use {
 		if use == readFirst {
 			t.keepIfFinal(uint8(reg))
 		}
 	}
-	t.checkpoint = checkpoint{t.now, t.regs}
+	// The current step may have read its operands already.
+	t.checkpoint, t.wrote = checkpoint{step: t.now, regs: t.regs}, false
+	for _, reg := range t.inst.Sources(nil) {
+		t.checkpoint.use[reg] = readFirst
+	}
 }
 
 // proved ends the attempt if a value depends on it, and returns the value.

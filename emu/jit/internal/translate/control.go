@@ -46,16 +46,13 @@ func (t *translator) edgeTo(target ir.Value) *ir.Exit {
 // bail returns an exit that leaves the current step to the interpreter. It goes back as far as it
 // can, since that keeps fewer values alive.
 func (t *translator) bail(remedy Caution) *ir.Exit {
-	from, e := t.checkpoint, new(ir.Exit)
-	if a := t.attempt; a != nil {
-		from, e.Undo = a.start, a.undo
-		for reg, use := range a.use {
-			if use == writtenFirst {
-				from.regs[reg] = 0
-			}
-		}
+	e := &ir.Exit{
+		Writes: t.writes(&t.checkpoint.regs),
+		Note:   ir.Note{Resume: uint16(t.checkpoint.step), Culprit: uint16(t.now), Cause: uint8(remedy)},
 	}
-	e.Writes, e.Note = t.writes(&from.regs), ir.Note{Resume: uint16(from.step), Culprit: uint16(t.now), Cause: uint8(remedy)}
+	if t.attempt != nil {
+		e.Undo = t.attempt.undo
+	}
 	return e
 }
 

@@ -106,7 +106,8 @@ type translator struct {
 	writesLeft [ir.NumHomes]int
 	facts      []facts // by value
 
-	// checkpoint is where the interpreter takes over after a bail-out: behind the last step that wrote to the core.
+	// checkpoint is where the interpreter takes over after a bail-out: behind the last step that
+	// wrote to the core, other than in the current attempt.
 	checkpoint checkpoint
 	wrote      bool // the current step has
 
@@ -116,11 +117,21 @@ type translator struct {
 	attempt *attempt
 }
 
-// A checkpoint is the registers before a step.
+// A checkpoint is the registers before a step, and how each has been used since. The interpreter
+// repeats the same steps, so a register that they wrote before reading it need not be restored.
 type checkpoint struct {
 	step int
 	regs [ir.NumHomes]ir.Value
+	use  [ir.NumHomes]use
 }
+
+type use uint8
+
+const (
+	unused use = iota
+	readFirst
+	writtenFirst
+)
 
 // facts are what is known of a vector.
 type facts struct {
@@ -145,8 +156,8 @@ func Translate(steps []Step, options Options, caution Caution) (*ir.Code, []Exit
 	for t.now = range steps {
 		t.inst = steps[t.now].Inst
 		t.translate()
-		if t.wrote {
-			t.checkpoint, t.wrote = checkpoint{t.now + 1, t.regs}, false
+		if t.wrote && t.attempt == nil {
+			t.checkpoint, t.wrote = checkpoint{step: t.now + 1, regs: t.regs}, false
 		}
 	}
 	t.prove()
@@ -197,8 +208,8 @@ func (t *translator) get(reg uint8) ir.Value {
 		v, word := t.AtHome(reg)
 		t.regs[reg], t.homes[reg] = t.withWord(v, word), v
 	}
-	if a := t.attempt; a != nil && a.use[reg] == unused {
-		a.use[reg] = readFirst
+	if t.checkpoint.use[reg] == unused {
+		t.checkpoint.use[reg] = readFirst
 	}
 	return t.regs[reg]
 }
@@ -210,16 +221,15 @@ func (t *translator) set(v ir.Value) {
 	old := t.regs[reg]
 	t.regs[reg] = v
 	t.writesLeft[reg]--
-	if a := t.attempt; a != nil {
-		if old != v {
-			t.probe(old)
-		}
-		if a.use[reg] == readFirst {
-			return // the home may be all that a bail-out has
-		}
-		a.use[reg] = writtenFirst
+	if t.checkpoint.use[reg] == unused {
+		t.checkpoint.use[reg], t.checkpoint.regs[reg] = writtenFirst, 0
 	}
-	t.keepIfFinal(reg)
+	if t.attempt != nil && old != v {
+		t.probe(old)
+	}
+	if t.attempt == nil || t.checkpoint.use[reg] == writtenFirst { // else the home may be all that a bail-out has
+		t.keepIfFinal(reg)
+	}
 }
 
 func (t *translator) keepIfFinal(reg uint8) {
