@@ -132,11 +132,20 @@ func (t *Trial) buffer(name string) (*memory.Buffer, error) {
 
 // Execute runs main(number, argp) on each of the trial's SPEs, until all have returned 0.
 func (t *Trial) Execute(argp uint64) error {
+	return t.ExecuteEach(func(*emu.SPE) (uint64, error) { return argp, nil })
+}
+
+// ExecuteEach is Execute with an argp for each SPE. Prepare is called as each is loaded, before any has started.
+func (t *Trial) ExecuteEach(prepare func(*emu.SPE) (argp uint64, err error)) error {
 	machine := t.Machine()
 	if t.err != nil {
 		return t.err
 	}
-	result, err := machine.Execute(t.ctx, emu.Job{Image: t.Image, SPEs: t.SPEs, Argp: argp})
+	result, err := machine.Execute(t.ctx, emu.Job{Image: t.Image, SPEs: t.SPEs, Prepare: func(spe *emu.SPE) error {
+		argp, err := prepare(spe)
+		spe.SetArgs(argp, 0)
+		return cmp.Or(t.err, err)
+	}})
 	if err == nil && result.Status != 0 {
 		err = fmt.Errorf("the kernel ended with status %d", result.Status)
 	}
