@@ -1,0 +1,113 @@
+package host
+
+import (
+	"math/cmplx"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/spukit/spukit/internal/study"
+	"github.com/spukit/spukit/internal/study/studytest"
+)
+
+func TestStages(t *testing.T) {
+	cases := []study.Params{
+		{},
+		{Size: 1, Seed: 2},
+		{Size: 67, Seed: 3, SPEs: 1},
+		{Size: 105, Seed: 4, SPEs: 3, Options: map[string]int{"routine": 1}},
+		{Size: 105, Seed: 5, SPEs: 1, Options: map[string]int{"routine": 2}},
+		{Size: 625, Seed: 6, SPEs: 16, Options: map[string]int{"plane": 4, "site-lines": 7}},
+	}
+	for plane := range planes {
+		cases = append(cases, study.Params{Size: 3 * 3 * 3 * 5, Seed: uint64(7 + plane), SPEs: 2, Options: map[string]int{"plane": plane}})
+	}
+	studytest.Stages(t, Study(), cases...)
+}
+
+// resultsOn returns what a stage gives for a lattice.
+func resultsOn(t *testing.T, stage string, plane int, l lattice) (results field) {
+	s := Study()
+	s.Run = func(t *study.Trial) (outcome study.Outcome, err error) {
+		outcome, results, err = run(t, l)
+		return outcome, err
+	}
+	studytest.Run(t, s, study.Params{Stage: stage, Size: l.sites(), SPEs: 3, Options: map[string]int{"plane": plane}})
+	return results
+}
+
+// A gauge transformation turns the colours at each site by a matrix g of its own. The result
+// must turn with them, to g M g†, which it does only if the links form a closed path.
+func TestGaugeCovariance(t *testing.T) {
+	const sites = 3 * 3 * 3 * 5
+	for i, stage := range Study().Stages {
+		random, plane := rand.New(rand.NewPCG(uint64(i), 0)), (2*i+1)%5
+		l := randomLattice(random, sites, plane)
+		before := resultsOn(t, stage.Name, plane, l)
+
+		g := make([]matrix, sites)
+		for site := range g {
+			g[site] = randomSU3(random)
+		}
+		for site := range g {
+			for direction, links := range map[int]field{l.mu: l.linkMu, l.nu: l.linkNu} {
+				link := g[site].times(matrix(links.at(site))).times(g[l.neighbour(site, direction)].adjoint())
+				links.set(site, link[:])
+			}
+			for _, vectors := range []field{l.rsrc, l.lsrc} {
+				var turned []row
+				for _, spin := range vectors.at(site) {
+					column := g[site].times(matrix{{spin[0]}, {spin[1]}, {spin[2]}})
+					turned = append(turned, row{column[0][0], column[1][0], column[2][0]})
+				}
+				vectors.set(site, turned)
+			}
+		}
+		after := resultsOn(t, stage.Name, plane, l)
+
+		var worst, change float64
+		for site := range g {
+			old, got := matrix(before.at(site)), matrix(after.at(site))
+			worst = max(worst, got.distance(g[site].times(old).times(g[site].adjoint())))
+			change = max(change, got.distance(old))
+		}
+		t.Logf("%s: the results change by up to %.2g, and are within %.2g of covariant", stage.Name, change, worst)
+		if !(worst < 2e-6 && change > 0.1) {
+			t.Errorf("%s is not gauge covariant", stage.Name)
+		}
+	}
+}
+
+func TestLinksAreSU3(t *testing.T) {
+	u := randomSU3(rand.New(rand.NewPCG(1, 0)))
+	var determinant complex128
+	for i := range 3 {
+		j, k := (i+1)%3, (i+2)%3
+		determinant += u[0][i] * (u[1][j]*u[2][k] - u[1][k]*u[2][j])
+	}
+	if off := u.times(u.adjoint()).distance(matrix{{1}, {0, 1}, {0, 0, 1}}); off > 1e-12 || cmplx.Abs(determinant-1) > 1e-12 {
+		t.Errorf("U U† is %g from 1, and the determinant is %v", off, determinant)
+	}
+}
+
+func TestShapes(t *testing.T) {
+	for sites, want := range map[int]shape{smallLattice: {8, 8, 16, 16}, largeLattice: {16, 16, 16, 16}, 210: {2, 3, 5, 7}, 67: {1, 1, 1, 67}} {
+		if got := shapeOf(sites); got != want {
+			t.Errorf("%d sites have the shape %v, want %v", sites, got, want)
+		}
+	}
+}
+
+func TestPaddedKeepsMemoryBusy(t *testing.T) {
+	for r, name := range routineNames {
+		p := study.Params{Stage: "padded", Size: smallLattice / 2, Options: map[string]int{"routine": r}}
+		result, err := Study().Measure(t.Context(), p, study.Settings{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if percent := 100 * result.GBPerSecond() / 25.6; percent < 75 || percent > 100 {
+			t.Errorf("%s moves data at %.1f%% of memory's peak, want 75%% to 100%%", name, percent)
+		}
+	}
+}
+
+func TestPublished(t *testing.T) { studytest.Published(t, Study()) }
