@@ -1,0 +1,61 @@
+package host
+
+import (
+	"fmt"
+
+	"github.com/spukit/spukit/internal/study"
+)
+
+// The peaks, in GB/s.
+const (
+	memoryPeak = 25.6
+	busPeak    = 204.8
+)
+
+func published(l *study.Lab) {
+	// A run is long enough that its start and its end hardly count.
+	total, sizes := 2<<20, []int{16, 64, 128, 256, 1024, 4096, mostBytes}
+	if l.Small {
+		total, sizes = 1<<12, []int{16, mostBytes}
+	}
+	rate := func(stage string, spes, bytes, localOffset, remoteOffset int) float64 {
+		options := map[string]int{"bytes": bytes, "local-offset": localOffset, "remote-offset": remoteOffset}
+		transfers := min(max(total/max(bytes, line), 1), mostTransfers)
+		return l.Run(study.Params{Stage: stage, SPEs: spes, Size: transfers, Options: options}).GBPerSecond()
+	}
+
+	const built = "The model is built on this peak, and loses nothing to refresh or address translation."
+	l.Number("Reading memory, 8 SPEs", memoryPeak, l.Stage("get").GBPerSecond(), " GB/s", built)
+	l.Number("Writing memory, 8 SPEs", memoryPeak, l.Stage("put").GBPerSecond(), " GB/s", "")
+	l.Number(fmt.Sprintf("Between 8 SPEs in neighbouring pairs, of a peak of %v GB/s", busPeak), 197, l.Stage("peer-put").GBPerSecond(), " GB/s",
+		"The model's rings lose nothing to arbitration. No transfer between SPEs has been held against hardware.")
+	aligned, skewed := rate("get", 8, mostBytes, 0, 0), rate("get", 8, mostBytes, 0, 16)
+	l.Claim(study.Figure{
+		What: "Alignment", Published: "transfers should be aligned to 128 bytes", Reproduced: skewed < 0.75*aligned,
+		Ours:   fmt.Sprintf("%s GB/s if they are; %s if one end is 16 bytes off", study.Format(aligned), study.Format(skewed)),
+		Reason: "Each line then takes two requests. That rule of the model is assumed.",
+	})
+
+	type curve struct {
+		name, stage   string
+		spes          int
+		local, remote int
+	}
+	bySize := func(name, title string, curves ...curve) {
+		chart := study.Chart{Name: name, Title: title, XLabel: "Bytes in a transfer", YLabel: "GB/s", LogX: true}
+		for _, c := range curves {
+			series := study.Series{Name: c.name}
+			for _, bytes := range sizes {
+				series.X = append(series.X, float64(bytes))
+				series.Y = append(series.Y, rate(c.stage, c.spes, bytes, c.local, c.remote))
+			}
+			chart.Series = append(chart.Series, series)
+		}
+		l.Chart(chart)
+	}
+	bySize("size", "One SPE and main memory", curve{"put", "put", 1, 0, 0}, curve{"get", "get", 1, 0, 0}, curve{"get and wait", "waiting", 1, 0, 0})
+	bySize("alignment", "Eight SPEs reading main memory",
+		curve{"aligned", "get", 8, 0, 0}, curve{"both ends 16 bytes off", "get", 8, 16, 16}, curve{"one end 16 bytes off", "get", 8, 0, 16})
+	bySize("peers", "Eight SPEs putting to their neighbours",
+		curve{"aligned", "peer-put", 8, 0, 0}, curve{"both ends 16 bytes off", "peer-put", 8, 16, 16}, curve{"one end 16 bytes off", "peer-put", 8, 0, 16})
+}
