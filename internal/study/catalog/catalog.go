@@ -8,12 +8,16 @@ import (
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/study"
 	ackley "github.com/spukit/spukit/kernels/ackley/host"
+	balance "github.com/spukit/spukit/kernels/balance/host"
+	bandwidth "github.com/spukit/spukit/kernels/bandwidth/host"
 	covariance "github.com/spukit/spukit/kernels/covariance/host"
 	matmul "github.com/spukit/spukit/kernels/matmul/host"
 	mdlaunch "github.com/spukit/spukit/kernels/md-launch/host"
 	md "github.com/spukit/spukit/kernels/md/host"
+	milc "github.com/spukit/spukit/kernels/milc/host"
 	montecarlo "github.com/spukit/spukit/kernels/montecarlo/host"
 	multiply "github.com/spukit/spukit/kernels/multiply/host"
+	stride "github.com/spukit/spukit/kernels/stride/host"
 	tsp "github.com/spukit/spukit/kernels/tsp/host"
 )
 
@@ -29,12 +33,16 @@ func All() []*study.Study {
 		covariance.Study(),
 
 		// Shi, Kindratenko and Gottlieb
+		milc.Study(),
+		stride.Study(),
 
 		// Backues and Majumder
 
 		// Espeland
 		multiply.Study(),
 		matmul.Study(),
+		bandwidth.Study(),
+		balance.Study(),
 
 		// Karlsson
 	}

@@ -1,0 +1,171 @@
+// Package host drives the balance study: three ways to share rows of the Mandelbrot set, whose costs are uneven.
+package host
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"slices"
+
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/internal/study"
+)
+
+// These are as in mandelbrot.s.
+const (
+	point    = 12 // bits after it
+	one      = 1 << point
+	mostSide = 2048
+)
+
+// Study describes the study.
+func Study() *study.Study {
+	stage := func(name, change string) study.Stage {
+		return study.Stage{Name: name, Change: change, Sources: []string{"balance/" + name + ".s", "balance/mandelbrot.s"}}
+	}
+	return &study.Study{
+		Name: "balance", Title: "Sharing uneven work", Authors: study.Espeland,
+		Stages: []study.Stage{
+			stage("even", "as many rows for each SPE"),
+			stage("atomic", "SPEs claim rows from a shared counter"),
+			stage("master", "the host hands out rows by mailbox"),
+		},
+		Unit:  "rows and columns",
+		Sizes: study.Sizes{Min: 1, Small: 48, Default: 512, Published: 512, Max: mostSide},
+		SPEs:  study.Range{Min: 1, Default: 8, Max: 16},
+		Options: []study.Option{
+			{Name: "grain", Usage: "rows that an SPE takes at a time, in stages atomic and master", Range: study.Range{Min: 1, Default: 1, Max: mostSide}},
+			{Name: "limit", Usage: "the most iterations for a point", Range: study.Range{Min: 1, Default: 255, Max: 255}},
+		},
+		Output:    "the picture, as PNG",
+		Error:     "the number of points whose count is wrong. The arithmetic is in integers, so none may be.",
+		Run:       run,
+		Published: published,
+	}
+}
+
+// A view is the part of the plane that the picture shows, in fixed point.
+type view struct{ left, top, step, limit int }
+
+// iterations is the reference for one point.
+func (v view) iterations(column, row int) uint8 {
+	cx, cy := v.left+column*v.step, v.top+row*v.step
+	n := 0
+	for x, y := 0, 0; n < v.limit && x*x+y*y <= 4*one*one; n++ {
+		x, y = (x*x-y*y)>>point+cx, (2*x*y)>>point+cy
+	}
+	return uint8(n)
+}
+
+func run(t *study.Trial) (study.Outcome, error) {
+	// The view is about 3 wide, and centred near -0.75. The seed moves it a little.
+	side, random := t.Size, t.Rand()
+	step := 3 * one / side
+	corner := func(centre int) int { return centre - side*step/2 + random.IntN(one/8) - one/16 }
+	v := view{corner(-3 * one / 4), corner(0), step, t.Options["limit"]}
+
+	picture := &image.Gray{Stride: study.RoundUp(side, memory.LineSize), Rect: image.Rect(0, 0, side, side)}
+	picture.Pix = make([]byte, side*picture.Stride)
+	everyWord := func(n int) []int32 { return slices.Repeat([]int32{int32(n)}, 4) }
+	job := t.PutFields("job", t.Alloc("picture", len(picture.Pix)), uint32(side), uint32(picture.Stride),
+		everyWord(v.left), everyWord(v.top), everyWord(v.step), everyWord(v.limit),
+		uint32(study.RoundUp(side, t.SPEs)/t.SPEs), uint32(t.Options["grain"]), t.Alloc("counter", 4))
+	t.Traffic = uint64(side * side)
+	var err error
+	if t.Stage == "master" {
+		err = t.Host(func(thread *emu.Thread) error { return master(t, thread, job) })
+	} else {
+		err = t.Execute(job)
+	}
+	if err == nil {
+		err = t.Get("picture", picture.Pix)
+	}
+	if err != nil {
+		return study.Outcome{}, err
+	}
+
+	outcome := study.Outcome{Answer: picture.Pix, Values: workShares(t.Machine().Result())}
+	outcome.Summary = fmt.Sprintf("the SPEs work for %.0f%% of the time", outcome.Values["busy"])
+	for row := range side {
+		for column := range side {
+			if picture.GrayAt(column, row).Y != v.iterations(column, row) {
+				outcome.Error++
+			}
+		}
+	}
+	var file bytes.Buffer
+	err = png.Encode(&file, picture)
+	outcome.File = file.Bytes()
+	return outcome, err
+}
+
+// master answers each request with the next free row, until every SPE has heard that none is left.
+func master(t *study.Trial, thread *emu.Thread, job uint64) error {
+	spes := make([]*emu.SPE, t.SPEs)
+	for i := range spes {
+		var err error
+		if spes[i], err = t.Launch(thread, job); err != nil {
+			return err
+		}
+	}
+	for next, working := uint32(0), len(spes); working > 0; {
+		spe, _ := thread.WaitEvent(emu.OutMailboxFull, emu.Forever, spes...)
+		rows := spe.ReadMailbox(thread)
+		spe.WriteMailbox(thread, next)
+		if next >= uint32(t.Size) {
+			working--
+		}
+		next += rows
+	}
+	for _, spe := range spes {
+		spe.Wait(thread)
+	}
+	return nil
+}
+
+// workShares returns the percentage of the run for which each SPE neither waited nor had ended, and their mean.
+func workShares(run *emu.Result) map[string]float64 {
+	shares := map[string]float64{}
+	for _, spe := range run.SPEs {
+		share := 100 * float64(spe.Cycles-spe.Causes["channel_stall"]) / float64(run.Cycles)
+		shares[busyKey(spe.Number)] = share
+		shares["busy"] += share / float64(len(run.SPEs))
+	}
+	return shares
+}
+
+func busyKey(spe int) string { return fmt.Sprint("busy_", spe) }
+
+func published(l *study.Lab) {
+	even := l.Stage("even")
+	for _, way := range [][2]string{{"atomic", "SPEs that arbitrate for work"}, {"master", "A master that hands out work"}} {
+		r := l.Stage(way[0])
+		l.Claim(study.Figure{
+			What: way[1], Published: "no core should idle; no figure is given", Reproduced: r.Cycles < even.Cycles && r.Values["busy"] > 90,
+			Ours: fmt.Sprintf("busy for %.0f%% of the time, against %.0f%% when split evenly: %s× as fast",
+				r.Values["busy"], even.Values["busy"], study.Format(r.SpeedupOver(even))),
+			Reason: fmt.Sprintf("Waiting, mostly for the next row's number, takes %.1f%% of the SPUs' cycles.", r.Percent("channel_stall")),
+		})
+	}
+
+	busy := study.Chart{Name: "busy", Title: "Time at work", XLabel: "SPE", YLabel: "% of the run"}
+	for spe := range even.SPEs {
+		busy.Labels = append(busy.Labels, fmt.Sprint(spe))
+	}
+	scaling := study.Chart{Name: "spes", Title: "Speed-up over one SPE", XLabel: "SPEs", YLabel: "Speed-up"}
+	alone := l.Run(study.Params{Stage: "even", SPEs: 1})
+	for _, stage := range []string{"even", "atomic", "master"} {
+		bars, line := study.Series{Name: stage}, study.Series{Name: stage}
+		for spe := range even.SPEs {
+			bars.Y = append(bars.Y, l.Stage(stage).Values[busyKey(spe)])
+		}
+		for _, spes := range []int{1, 2, 4, 8, 16} {
+			line.X, line.Y = append(line.X, float64(spes)), append(line.Y, l.Run(study.Params{Stage: stage, SPEs: spes}).SpeedupOver(alone))
+		}
+		busy.Series, scaling.Series = append(busy.Series, bars), append(scaling.Series, line)
+	}
+	l.Chart(busy)
+	l.Chart(scaling)
+}
