@@ -72,7 +72,7 @@ func TestManualPage(t *testing.T) {
 		same := func(r study.Result, stage study.Stage) bool {
 			stage, _ = s.Stage(stage.Name)
 			p, _ := s.Resolve(study.Params{Stage: stage.Name, Size: stage.Sizes.Published})
-			return r.Skipped == "" && r.Params.String() == p.String()
+			return r.Skipped == "" && r.String() == p.String()
 		}
 		if !slices.EqualFunc(c.Stages, s.Stages, same) {
 			t.Fatalf("the page does not have the stages of %s at their published sizes%s", c.Name, remedy)
