@@ -16,7 +16,7 @@ _Static_assert(sizeof(spe_stop_info_t) == 24 && offsetof(spe_stop_info_t, spu_st
 _Static_assert(offsetof(spe_mfc_command_area_t, Prxy_TagStatus) == 0x22c && offsetof(spe_spu_control_area_t, SPU_NPC) == 0x34, "registers");
 
 extern spe_program_handle_t probe;
-extern unsigned probe_echo, probe_signals, probe_callback, probe_greet, probe_halt, probe_invalid, probe_isolation, probe_fetch, probe_variable, probe_buffer;
+extern unsigned probe_echo, probe_signals, probe_callback, probe_greet, probe_count, probe_halt, probe_invalid, probe_isolation, probe_fetch, probe_variable, probe_buffer;
 
 static spe_stop_info_t stop;
 static unsigned word, words[8];
@@ -243,6 +243,28 @@ static void taking_turns(void)
 	CHECK(spe_context_destroy(spes[0]) == 0);
 }
 
+static void *run_count(void *spe) { return (void *)(long)run(spe, probe_count); }
+
+/* The PPE holds each reservation long enough for the SPE to get in between. */
+static void reservations(void)
+{
+	static unsigned total[32] __attribute__((aligned(128)));
+	spe_context_ptr_t spe = loaded(0);
+	pthread_t thread;
+	int lost = 0;
+	*buffer(spe) = (uintptr_t)total;
+	pthread_create(&thread, NULL, run_count, spe);
+	for (int added = 0; added < 300; added++) {
+		unsigned value, condition;
+		__asm__ volatile("lwarx %0,0,%2; addi %0,%0,1; mtctr %3; bdnz .; stwcx. %0,0,%2; mfcr %1"
+				 : "=&b"(value), "=r"(condition) : "r"(total), "r"(150) : "cr0", "ctr", "memory");
+		if (!(condition & 1 << 29))
+			lost++, added--;
+	}
+	pthread_join(thread, NULL);
+	CHECK(total[0] == 600 && lost > 0);
+}
+
 static void clean_up(void *text) { puts(text); }
 
 static void *sleep_for_ever(void *unused)
@@ -275,6 +297,7 @@ int main(void)
 	callbacks();
 	gangs();
 	taking_turns();
+	reservations();
 	canceling();
 	return 0;
 }

@@ -1,6 +1,6 @@
 # Small SPU programs for api.c, which starts each at its _SPUEAR_ address.
 
-	.include "dma.inc"
+	.include "mutex.inc"
 
 	.text
 	.balign	8
@@ -36,6 +36,16 @@ _SPUEAR_greet:
 	ila	$sp, 0x3ff00
 	ila	$3, greeting
 	brsl	$lr, puts
+	stop	0x2000
+
+_SPUEAR_count:			# adds 1, 300 times, to the word whose address is at the start of the buffer
+	lqr	$4, _SPUEAR_buffer
+	ila	$5, _SPUEAR_buffer
+	il	$6, 1
+	il	$7, 300
+1:	atomic_add $3, $4, $6, $5
+	ai	$7, $7, -1
+	brnz	$7, 1b
 	stop	0x2000
 
 _SPUEAR_halt:

@@ -27,6 +27,7 @@ type context struct {
 
 	running, destroyed bool
 	lastStop           emu.Stop
+	readers, writers   []*call    // that wait for its mailboxes
 	tagsInUse          uint32     // of proxy commands whose completion has not been read
 	stops              []stopInfo // not yet collected
 	stopWatchers       int        // event handlers that want them

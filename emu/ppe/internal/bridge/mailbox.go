@@ -38,11 +38,22 @@ func (c *call) moveWords(x *context, behavior uint32, what string, ready emu.Eve
 			if behavior == waitForNone || behavior == waitForAny && moved > 0 {
 				break
 			}
-			c.Host.WaitUntil(fmt.Sprintf(what, x.spe), emu.Forever, func() bool { return x.spe.Events()&ready != 0 })
+			c.waitInLine(x, what, ready)
 		}
 		move(addr + 4*moved)
 	}
 	return moved, 0
+}
+
+// waitInLine lets only the first of the threads that wait for a mailbox wake up.
+func (c *call) waitInLine(x *context, what string, ready emu.Events) {
+	line := &x.readers
+	if ready == emu.InMailboxHasRoom {
+		line = &x.writers
+	}
+	*line = append(*line, c)
+	c.Host.WaitUntil(fmt.Sprintf(what, x.spe), emu.Forever, func() bool { return (*line)[0] == c && x.spe.Events()&ready != 0 })
+	*line = (*line)[1:]
 }
 
 func writeInMailbox(c *call, x *context) (uint64, errno) {
