@@ -3,6 +3,7 @@ package overlay
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"sort"
 
@@ -90,10 +91,12 @@ func (g *graph) findFunctions() {
 	}
 }
 
-func (g *graph) instructions(f *Function) func(func(Place, isa.Inst) bool) {
+func (g *graph) instructions(f *Function) iter.Seq2[Place, isa.Inst] {
 	return func(yield func(Place, isa.Inst) bool) {
-		at := Place{f.start.Section, (f.start.Offset + 3) &^ 3}
-		for ; !f.isData && at.Offset+4 <= f.end && yield(at, instAt(g.code[at.Section].Data, at.Offset)); at.Offset += 4 {
+		for offset := (f.start.Offset + 3) &^ 3; !f.isData && offset+4 <= f.end; offset += 4 {
+			if !yield(Place{f.start.Section, offset}, instAt(g.code[f.start.Section].Data, offset)) {
+				return
+			}
 		}
 	}
 }

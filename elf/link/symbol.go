@@ -74,11 +74,10 @@ func (t *symbolTable) need(s *symbol) {
 	s.needed, s.referenced = true, true
 }
 
-func (t *symbolTable) require(name string) *symbol {
+func (t *symbolTable) require(name string) {
 	s := t.intern(name)
 	s.required = true
 	t.need(s)
-	return s
 }
 
 // addSymbols enters a file's global symbols in the table.

@@ -36,27 +36,22 @@ __ovly_constants:
 .Lstep:	.long	.LCHUNK, -.LCHUNK, .LCHUNK, 0
 	.size	__ovly_constants, 32
 
-# Branch to $79 if overlay $78 is loaded; else go on with its entry in $77.
-.macro enter_if_loaded
-	shli	$75, $78, 4
-	stqr	$78, __ovly_current
-	ila	$76, _ovly_table - 16
-	lqx	$77, $76, $75
-	rotqbyi	$75, $77, 4
-	andi	$75, $75, 1
-.endm
-
 	.global	__ovly_return
 	.type	__ovly_return, @function
 __ovly_return:
-	rotqbyi	$79, $0, 8
+	ila	$75, _ovly_table - 16
 	rotqbyi	$78, $0, 4
+	rotqbyi	$79, $0, 8
+	shli	$76, $78, 4
 	hbr	1f, $79
-	enter_if_loaded
+	stqr	$78, __ovly_current
 	.rept	4			# a hint needs eight instructions before its branch
 	nop
 	.endr
-1:	binz	$75, $79
+	lqx	$78, $75, $76
+	rotqbyi	$78, $78, 4
+	andi	$78, $78, 1		# is it loaded?
+1:	binz	$78, $79
 	br	__ovly_load_event
 	.size	__ovly_return, . - __ovly_return
 
@@ -71,18 +66,24 @@ __ovly_load:
 	rotmi	$78, $76, -18
 	and	$79, $76, $77
 .endif
-	ila	$75, __ovly_return
+	# Two jobs are interleaved: the table lookup in $78, and the new link in $76.
+	ila	$75, _ovly_table - 16
 	lqr	$76, __ovly_current
+	stqr	$78, __ovly_current
+	shli	$78, $78, 4
 	lqr	$77, .Llink
 	hbr	1f, $79
+	lqx	$78, $75, $78
+	ila	$75, __ovly_return
 	shufb	$76, $76, $0, $77
-	fsmbi	$77, 0xf000
-	selb	$76, $76, $75, $77	# the new link
-	ceq	$75, $0, $75		# a tail call keeps the one that it has
-	fsm	$75, $75
-	selb	$0, $76, $0, $75
-	enter_if_loaded
-1:	binz	$75, $79
+	ceq	$77, $0, $75		# a tail call keeps the link that it has
+	shlqbyi	$75, $75, 12
+	fsm	$77, $77
+	rotqbyi	$78, $78, 4
+	or	$76, $76, $75
+	selb	$0, $76, $0, $77
+	andi	$78, $78, 1		# is it loaded?
+1:	binz	$78, $79
 
 	.global	__ovly_load_event	# for debuggers: a load starts
 __ovly_load_event:
@@ -91,11 +92,13 @@ __ovly_load_event:
 	rdch	$75, $SPU_RdMachStat
 	ila	$76, 1f
 	bid	$76
-1:	rotmi	$79, $79, -1
-	andi	$75, $75, 1
-	a	$79, $79, $79
-	or	$79, $79, $75
+1:	lqr	$78, __ovly_current
+	il	$77, 1
+	ila	$76, _ovly_table - 16
+	selb	$79, $79, $75, $77
 	stqr	$79, __ovly_target
+	shli	$75, $78, 4
+	lqx	$77, $76, $75
 
 .Lchunk:				# $77 = { address, bytes left, offset, region }
 	wrch	$MFC_LSA, $77
