@@ -89,6 +89,14 @@ func TestLoopsMeasuredOnAPS3(t *testing.T) {
 		{"96 loads", loop(times(96, lqa), tail), nil, true, 113},
 		{"128 loads", loop(times(128, lqa), tail), nil, true, 145},
 		{"160 loads", loop(times(160, lqa), tail), nil, true, 191},
+		{"192 loads", loop(times(192, lqa), tail), nil, true, 223},
+		{"224 loads", loop(times(224, lqa), tail), nil, true, 269},
+		{"128 stores", loop(times(128, inst("stqa", 10, 0x8000)), tail), nil, true, 145},
+		{"one free cycle, too late", loop(times(64, lqa), program{lnop}, times(64, lqa), tail), nil, true, 146},
+		{"a free cycle early in each line", loop(times(4, append(times(32, lqa), lnop)...), tail), nil, true, 135},
+		{"load latency", loop(program{lqa, inst("a", counter, counter, 10)}, tail), nil, true, 11},
+		{"a branch that falls through", loop(program{inst("brnz", 10, 0)}, tail), nil, true, 4},
+		{"a branch on a channel's count", loop(program{count, inst("brnz", 10, 0)}, tail), []uint32{4}, true, 10},
 		{"64 lnop", loop(times(64, lnop), tail), nil, true, 67},
 	} {
 		if test.offsets == nil {
