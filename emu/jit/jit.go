@@ -76,7 +76,8 @@ type trace struct {
 	timings []pipeline.Inst
 	quads   []uint16 // of local store that hold the steps, in order
 	// brief says that the interpreter is needed again so soon that it may as well keep going.
-	brief bool
+	brief    bool
+	unrolled bool // it is several trips of a loop
 
 	options translate.Options
 	caution translate.Caution

@@ -86,11 +86,11 @@ func (r *recorder) endsAt(branch translate.Step) bool {
 	if info := branch.Inst.Info(); len(r.steps) >= longSteps || info.Writes != 0 || info.Has(isa.Indirect) {
 		return len(r.steps) >= longSteps
 	}
-	isHead, isShort := r.heads[r.next/4] >= isBound, len(r.steps) < shortSteps
-	if r.next > branch.PC {
-		return isHead && !isShort
+	h := r.heads[r.next/4]
+	if len(r.steps) >= shortSteps {
+		return h >= isBound || r.next <= branch.PC
 	}
-	return isHead || !isShort || slices.ContainsFunc(r.steps, func(s translate.Step) bool { return s.PC == r.next })
+	return h >= isBound && r.bindings[h-isBound].unrolled || slices.ContainsFunc(r.steps, func(s translate.Step) bool { return s.PC == r.next })
 }
 
 func (r *recorder) finish() {
@@ -99,7 +99,7 @@ func (r *recorder) finish() {
 		return
 	}
 	t := &trace{
-		steps: slices.Repeat(r.steps, r.copies()), options: r.options,
+		steps: slices.Repeat(r.steps, r.copies()), options: r.options, unrolled: r.copies() > 1,
 		brief: r.ending == atInterpreter && len(r.steps) < briefSteps,
 	}
 	if !r.claims(t) { // it changed while it ran

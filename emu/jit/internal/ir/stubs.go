@@ -248,26 +248,5 @@ func (c *compiler) emitEdge(e *Exit) {
 	if e.Taken {
 		c.leaves = append(c.leaves, c.Forward(x86.Less))
 	}
-	if e.Target != 0 {
-		c.emitSpreadJump(spreadBits)
-	} else {
-		c.emitSpreadJump(0)
-	}
-}
-
-const spreadBits = 3
-
-// emitSpreadJump jumps to the node's code from one of several places, picked by some bits of its
-// address. Hosts predict conditional jumps far better than one jump that has many targets.
-func (c *compiler) emitSpreadJump(bits int) {
-	code := x86.At(native.NodeReg, native.EdgeCode)
-	if bits == 0 {
-		c.JumpThrough(code)
-		return
-	}
-	c.ArithConst(x86.Test, code, native.Alignment<<(bits-1))
-	other := c.Forward(x86.NotEqual)
-	c.emitSpreadJump(bits - 1)
-	c.Land(other)
-	c.emitSpreadJump(bits - 1)
+	c.JumpThrough(x86.At(native.NodeReg, native.EdgeCode))
 }

@@ -53,8 +53,8 @@ func (t *translator) not(a ir.Value) ir.Value         { return t.xor(a, t.words(
 // and knows the idiom that reads one byte of local store: load, rotate, mask.
 func (t *translator) and(a, b ir.Value) ir.Value {
 	mask, known := t.IntConstant(t.word(b))
-	if s, ok := t.sourceOf(a); ok && known && mask == 0xff {
-		return t.withWord(t.Op(x86.PAND, a, b), t.LoadInt(x86.ZeroByte, t.byteOf(s, 3)))
+	if s, ok := t.sourceOf(a); ok && known && mask&^0xff == 0 {
+		return t.withWord(t.Op(x86.PAND, a, b), t.Mask(t.LoadInt(x86.ZeroByte, t.byteOf(s, 3)), mask|^0xff))
 	}
 	return t.both(x86.PAND, x86.And, a, b)
 }

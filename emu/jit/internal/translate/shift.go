@@ -178,7 +178,7 @@ func (t *translator) shiftBytes(s x86.Shift, count ir.Value) (v ir.Value) {
 	}
 	if from, ok := t.sourceOf(a); ok && s == x86.Rol {
 		from.count = t.Arith(x86.Add, from.count, count)
-		t.withSource(v, from)
+		t.preferred(t.withSource(v, from)) // it is a scalar, so what is made of it should be one too
 	}
 	return v
 }
