@@ -10,13 +10,16 @@ import (
 	ackley "github.com/spukit/spukit/kernels/ackley/host"
 	balance "github.com/spukit/spukit/kernels/balance/host"
 	bandwidth "github.com/spukit/spukit/kernels/bandwidth/host"
+	bilinear "github.com/spukit/spukit/kernels/bilinear/host"
 	covariance "github.com/spukit/spukit/kernels/covariance/host"
+	grayscale "github.com/spukit/spukit/kernels/grayscale/host"
 	matmul "github.com/spukit/spukit/kernels/matmul/host"
 	mdlaunch "github.com/spukit/spukit/kernels/md-launch/host"
 	md "github.com/spukit/spukit/kernels/md/host"
 	milc "github.com/spukit/spukit/kernels/milc/host"
 	montecarlo "github.com/spukit/spukit/kernels/montecarlo/host"
 	multiply "github.com/spukit/spukit/kernels/multiply/host"
+	sar "github.com/spukit/spukit/kernels/sar/host"
 	stride "github.com/spukit/spukit/kernels/stride/host"
 	tsp "github.com/spukit/spukit/kernels/tsp/host"
 )
@@ -37,12 +40,15 @@ func All() []*study.Study {
 		stride.Study(),
 
 		// Backues and Majumder
+		sar.Study(),
+		bilinear.Study(),
 
 		// Espeland
 		multiply.Study(),
 		matmul.Study(),
 		bandwidth.Study(),
 		balance.Study(),
+		grayscale.Study(),
 
 		// Karlsson
 	}

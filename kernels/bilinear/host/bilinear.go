@@ -1,0 +1,157 @@
+// Package host drives the bilinear study: an affine warp of a picture.
+package host
+
+import (
+	"fmt"
+	"image"
+	"image/draw"
+	"math"
+
+	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/internal/study"
+	"github.com/spukit/spukit/internal/study/picture"
+)
+
+// Study describes the study.
+func Study() *study.Study {
+	stage := func(name, change string) study.Stage {
+		return study.Stage{Name: name, Change: change, Sources: []string{"bilinear/" + name + ".s", "bilinear/driver.s"}}
+	}
+	return &study.Study{
+		Name: "bilinear", Title: "Warping a picture", Authors: study.Backues,
+		Stages: []study.Stage{
+			stage("simd", "four pixels at a time"),
+			stage("scheduled", "both pipes issue in every cycle"),
+		},
+		Unit:  "pixels a side",
+		Sizes: study.Sizes{Min: 1, Small: 128, Default: 256, Published: 256, Max: 5000},
+		SPEs:  study.Range{Min: 1, Default: 1, Max: 16},
+		Options: []study.Option{
+			{Name: "angle", Usage: "degrees to turn the picture, anticlockwise", Range: study.Range{Min: -360, Default: 20, Max: 360}},
+			{Name: "zoom", Usage: "the picture's new size, in percent", Range: study.Range{Min: 25, Default: 100, Max: 2000}},
+			{Name: "shear", Usage: "how far its top leans to the right, in percent of its height", Range: study.Range{Min: -100, Default: 0, Max: 100}},
+		},
+		Input: picture.Input, Output: "the warped picture, as a PNG",
+		Error: "the largest distance of any pixel from the exact blend, in levels of 255. " +
+			"Rounding to a byte accounts for a half, and weights and sums of 16 bits for 0.012.",
+		Tolerance: 0.512,
+		Run:       run,
+		Published: published,
+	}
+}
+
+func run(t *study.Trial) (study.Outcome, error) {
+	in, err := picture.Of(t, t.Size, t.Size)
+	if err != nil {
+		return study.Outcome{}, err
+	}
+	size := in.Rect.Size()
+	sources := split(in, t.Input == nil || picture.IsGray(in))
+	m := newAffine(size, t.Options["angle"], t.Options["zoom"], t.Options["shear"])
+	tiles := m.tiles(in.Rect, size)
+	results, err := warp(t, m, tiles, sources)
+	if err != nil {
+		return study.Outcome{}, err
+	}
+	outcome := study.Outcome{
+		Size:    int(math.Round(math.Sqrt(float64(area(in.Rect))))),
+		Summary: fmt.Sprintf("%d by %d pixels; planes: %d, tiles of each: %d", size.X, size.Y, len(sources), len(tiles)),
+	}
+	var answer []byte
+	for i, result := range results {
+		outcome.Error, answer = max(outcome.Error, m.largestError(sources[i], result)), append(answer, result.Pix...)
+	}
+	outcome.Answer = answer
+	outcome.File, err = picture.PNG(join(results))
+	return outcome, err
+}
+
+// warp has the SPEs do every tile of every plane.
+func warp(t *study.Trial, m affine, tiles []tile, sources []*image.Gray) ([]*image.Gray, error) {
+	var fields []tileFields
+	resultBytes := func(part tile) int { return study.RoundUp(area(part.result), memory.LineSize) }
+	planeBytes := 0
+	for _, part := range tiles {
+		planeBytes += resultBytes(part)
+	}
+	pixels := make([]byte, planeBytes*len(sources))
+	result := t.Alloc("results", len(pixels))
+	for plane, source := range sources {
+		for i, part := range tiles {
+			fields = append(fields, m.fields(part, t.Put(fmt.Sprintf("window%d.%d", plane, i), part.cut(source)), result))
+			result += uint64(resultBytes(part))
+			t.Traffic += uint64(part.windowBytes() + area(part.result))
+		}
+	}
+	if err := t.Execute(t.PutFields("job", t.Put("tiles", fields), uint32(len(fields)), uint32(t.SPEs))); err != nil {
+		return nil, err
+	}
+	if err := t.Get("results", pixels); err != nil {
+		return nil, err
+	}
+	results := make([]*image.Gray, len(sources))
+	for plane, source := range sources {
+		results[plane] = image.NewGray(source.Rect)
+		for _, part := range tiles {
+			copyPixels(results[plane], &image.Gray{Pix: pixels, Stride: part.result.Dx(), Rect: part.result}, part.result)
+			pixels = pixels[resultBytes(part):]
+		}
+	}
+	return results, nil
+}
+
+// split returns the planes of 8 bits that a picture needs: its gray, or red, green, blue and any alpha.
+// Colours are multiplied by alpha, so that those of invisible pixels do not seep into their neighbours.
+func split(p *image.NRGBA, gray bool) []*image.Gray {
+	if gray {
+		plane := image.NewGray(p.Rect)
+		draw.Draw(plane, p.Rect, p, image.Point{}, draw.Src)
+		return []*image.Gray{plane}
+	}
+	multiplied := image.NewRGBA(p.Rect)
+	draw.Draw(multiplied, p.Rect, p, image.Point{}, draw.Src)
+	planes := make([]*image.Gray, 4)
+	if p.Opaque() {
+		planes = planes[:3]
+	}
+	for channel := range planes {
+		planes[channel] = image.NewGray(p.Rect)
+		for i := range planes[channel].Pix {
+			planes[channel].Pix[i] = multiplied.Pix[4*i+channel]
+		}
+	}
+	return planes
+}
+
+// join is the reverse of split.
+func join(planes []*image.Gray) image.Image {
+	if len(planes) == 1 {
+		return planes[0]
+	}
+	p := image.NewRGBA(planes[0].Rect)
+	for i := range planes[0].Pix {
+		p.Pix[4*i+3] = 255
+		for channel, plane := range planes {
+			p.Pix[4*i+channel] = plane.Pix[i]
+		}
+	}
+	return p
+}
+
+func published(l *study.Lab) {
+	simd, scheduled := l.Stage("simd"), l.Stage("scheduled")
+	stalls := func(r study.Result) float64 { return 100 - r.Percent("single", "dual", "channel_stall") }
+	l.Claim(study.Figure{
+		What: "Stalls of instructions", Published: "eliminated",
+		Ours: fmt.Sprintf("%.1f%% of the time, down from %.0f%%; %.1f× faster",
+			stalls(scheduled), stalls(simd), scheduled.SpeedupOver(simd)),
+		Reproduced: stalls(scheduled) < 1,
+	})
+	const negligible = 10 // percent
+	l.Claim(study.Figure{
+		What: "Time for DMA, without double buffering", Published: "negligible",
+		Ours:       fmt.Sprintf("%.1f%% on one SPE", scheduled.Percent("channel_stall")),
+		Reproduced: scheduled.Percent("channel_stall") < negligible,
+	})
+	l.Chart(l.StageChart("Warping a picture"))
+}

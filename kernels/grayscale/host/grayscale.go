@@ -1,0 +1,112 @@
+// Package host drives the grayscale study: the luminance of a colour picture.
+package host
+
+import (
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/internal/study"
+	"github.com/spukit/spukit/internal/study/picture"
+)
+
+// Study describes the study.
+func Study() *study.Study {
+	stage := func(name, change, with string) study.Stage {
+		return study.Stage{Name: name, Change: change, Sources: []string{"grayscale/" + name + ".s", "grayscale/" + with + ".s"}}
+	}
+	parallel := stage("parallel", "several SPEs", "unrolled")
+	parallel.SPEs = study.Range{Min: 1, Default: 8, Max: 16}
+	return &study.Study{
+		Name: "grayscale", Title: "A colour picture to gray", Authors: study.Espeland,
+		Stages: []study.Stage{
+			stage("scalar", "a pixel at a time, through one buffer", "single"),
+			stage("simd", "four pixels, by shuffles and a select", "single"),
+			stage("unrolled", "eight vectors, in both pipes", "single"),
+			stage("buffered", "two buffers", "unrolled"),
+			parallel,
+		},
+		Unit:  "pixels a side",
+		Sizes: study.Sizes{Min: 1, Small: 100, Default: 512, Published: 1024, Max: 5000},
+		Input: picture.Input, Output: "the gray picture, as a PNG",
+		Error: "the largest distance of any pixel from its exact luminance, in levels of 255. " +
+			"Rounding to a byte accounts for a half, and single precision for less than 0.0001.",
+		Tolerance: 0.5001,
+		Run:       run,
+		Published: published,
+	}
+}
+
+func run(t *study.Trial) (study.Outcome, error) {
+	in, err := picture.Of(t, t.Size, t.Size)
+	if err != nil {
+		return study.Outcome{}, err
+	}
+	bytes := study.RoundUp(len(in.Pix), memory.LineSize)
+	_, share := t.Share(0, bytes, memory.LineSize)
+	t.Traffic = uint64(2 * bytes)
+	if err := t.Execute(t.PutFields("job", t.Put("in", in.Pix), t.Alloc("out", bytes), uint32(bytes), uint32(share))); err != nil {
+		return study.Outcome{}, err
+	}
+	out := image.NewNRGBA(in.Rect)
+	if err := t.Get("out", out.Pix); err != nil {
+		return study.Outcome{}, err
+	}
+	file, err := picture.PNG(smallest(out))
+	pixels := float64(len(in.Pix) / 4)
+	return study.Outcome{
+		Error: largestError(in.Pix, out.Pix), Answer: out.Pix, Flops: 5 * pixels, File: file, Size: int(math.Round(math.Sqrt(pixels))),
+		Summary: fmt.Sprintf("%d by %d pixels", in.Rect.Dx(), in.Rect.Dy()),
+	}, err
+}
+
+// largestError holds pixels against the reference, which is exact: it works in whole numbers. Alpha must not change.
+func largestError(in, out []byte) float64 {
+	const scale = 100_000
+	worst := 0
+	for ; len(in) > 0; in, out = in[4:], out[4:] {
+		gray := 29891*int(in[0]) + 58661*int(in[1]) + 11448*int(in[2])
+		for i, want := range [4]int{gray, gray, gray, scale * int(in[3])} {
+			off := scale*int(out[i]) - want
+			worst = max(worst, off, -off)
+		}
+	}
+	return float64(worst) / scale
+}
+
+// smallest returns a gray picture with one byte a pixel, unless it needs its alpha.
+func smallest(p *image.NRGBA) image.Image {
+	if !p.Opaque() {
+		return p
+	}
+	gray := image.NewGray(p.Rect)
+	for i := range gray.Pix {
+		gray.Pix[i] = p.Pix[4*i]
+	}
+	return gray
+}
+
+// published has only the lectures' advice to check, since they give no figures for this program.
+func published(l *study.Lab) {
+	scalar, simd, single, double := l.Stage("scalar"), l.Stage("simd"), l.Stage("unrolled"), l.Stage("buffered")
+	l.Claim(study.Figure{
+		What: "SIMD, with shuffles and selects", Published: "a dramatic gain; no figure",
+		Ours:       fmt.Sprintf("%.1f×, and %.1f× once unrolled", simd.SpeedupOver(scalar), single.SpeedupOver(scalar)),
+		Reproduced: simd.SpeedupOver(scalar) > 2,
+	})
+	l.Claim(study.Figure{
+		What: "Double buffering", Published: "keeps an SPE from waiting; no figure",
+		Ours: fmt.Sprintf("%.2f×; waits fall from %.0f%% of the time to %.1f%%",
+			double.SpeedupOver(single), single.Percent("channel_stall"), double.Percent("channel_stall")),
+		Reproduced: double.Percent("channel_stall") < single.Percent("channel_stall")/2,
+	})
+	l.Chart(l.StageChart("A colour picture to gray"))
+
+	var rates study.Series
+	for _, spes := range []int{1, 2, 3, 4, 6, 8} {
+		rates.X = append(rates.X, float64(spes))
+		rates.Y = append(rates.Y, l.Run(study.Params{Stage: "parallel", SPEs: spes}).GBPerSecond())
+	}
+	l.Chart(study.Chart{Name: "spes", Title: "More SPEs, until memory is the limit", XLabel: "SPEs", YLabel: "GB/s", Series: []study.Series{rates}})
+}
