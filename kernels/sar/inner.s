@@ -30,10 +30,9 @@
 	.balign	8
 round:	both "fm range+_i, x+_i, along_x",		"lqd y+_i, 32*_i+16(places)"
 	ai	places, places, 32 * WAYS
-	hbrp					# a cycle with no load, for instruction fetch
+	lnop					# keeps the next pair at an even address
 	both "fma range+_i, y+_i, along_y, range+_i",	"lqd x+_i, 32*_i(places)"
 	ai	count, count, -4 * WAYS
-	hbrp
 	each WAYS, stqd range+_i, 16*_i(ranges)
 	ai	ranges, ranges, 16 * WAYS
 next_round:

@@ -14,7 +14,7 @@ import (
 	"github.com/spukit/spukit/internal/study"
 )
 
-// These limits keep a run within about a gigabyte.
+// These limits keep a run within 1.5 GB.
 const (
 	maxPixels = 25_000_000
 	maxSide   = 32768

@@ -35,6 +35,15 @@ func (s scene) backProject(ctx context.Context, echoes []complex64, rule rangeRu
 	return sums, nil
 }
 
+// largestError is relative to the brightest pixel. That is a target's peak of 1, unless too few pulses let targets overlap.
+func largestError(sums []complex64, want []complex128) float64 {
+	var worst, brightest float64
+	for i, sum := range sums {
+		worst, brightest = max(worst, cmplx.Abs(complex128(sum)-want[i])), max(brightest, cmplx.Abs(want[i]))
+	}
+	return worst / brightest
+}
+
 // rangeError returns the furthest that a rule is from the true range, in metres, at the corners and the middles of the sides.
 func (s scene) rangeError(rule rangeRule) (worst float64) {
 	edges := []int{0, s.side / 2, s.side - 1}

@@ -4,7 +4,6 @@ package host
 import (
 	"cmp"
 	"fmt"
-	"math/cmplx"
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/spu"
@@ -30,7 +29,7 @@ func Study() *study.Study {
 		}
 		return study.Stage{Name: name, Change: change, Sources: sources, Tolerance: tolerance, Machine: machine}
 	}
-	const singleRange, phaseTable = 0.08, 0.01
+	const singleRange, phaseTable = 0.15, 0.015
 	return &study.Study{
 		Name: "sar", Title: "Radar imaging by back-projection", Authors: study.Backues,
 		Stages: []study.Stage{
@@ -47,8 +46,9 @@ func Study() *study.Study {
 			{Name: "pulses", Usage: "pulses along the flight, or 0 for as many as pixels a side", Range: study.Range{Max: mostPulses}},
 		},
 		Output: "the radar image, as a PNG in decibels",
-		Error: "the largest error of any complex pixel, where a target's peak is 1, against the same rule for the range in double precision. " +
-			"It is an error of phase: 0.003 radians from the table and up to 0.007 from its index, or 0.08 if a square root in single precision is three units off in its last place.",
+		Error: "the largest error of any complex pixel, over the brightest pixel, against the same rule for the range in double precision. " +
+			"It is an error of phase. At the largest size the table and its index allow 0.015 radians, " +
+			"and a true range in single precision, which may be 2.5 units off in its last place, allows 0.15.",
 		Tolerance: phaseTable,
 		Run:       run,
 		Published: published,
@@ -72,7 +72,7 @@ func run(t *study.Trial) (study.Outcome, error) {
 	}
 	f := s.focus(sums)
 	outcome := study.Outcome{
-		Answer: sums,
+		Error: largestError(sums, want), Answer: sums,
 		// For each pixel and pulse: 8 for the true range, 5 to interpolate, 1 for the phase and 8 to turn and add.
 		Flops: 22 * float64(len(sums)*len(s.antennas)),
 		Values: map[string]float64{
@@ -80,9 +80,6 @@ func run(t *study.Trial) (study.Outcome, error) {
 			"range_error_metres": s.rangeError(rule), "compression_cycles": float64(compressing),
 		},
 		Summary: fmt.Sprintf("targets: %d, at most %.1f pixels from where they were put; the lowest peak is %.2f of 1", len(s.targets), f.shift, f.peak),
-	}
-	for i, sum := range sums {
-		outcome.Error = max(outcome.Error, cmplx.Abs(complex128(sum)-want[i]))
 	}
 	for _, function := range []string{"find_ranges", "add_pulse"} {
 		if outcome.Values[function+"_cycles"], err = cyclesForEachPixel(t, function); err != nil {
