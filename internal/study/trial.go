@@ -11,6 +11,7 @@ import (
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu/spu"
 )
 
 // A Trial is one run of a stage, as its host sees it. Its methods are short for calls of package
@@ -173,6 +174,25 @@ func (t *Trial) Launch(thread *emu.Thread, argp uint64) (*emu.SPE, error) {
 	spe.SetArgs(argp, 0)
 	spe.Start(thread)
 	return spe, nil
+}
+
+// TimeCall returns the cycles of one call of a function of the stage, with its return.
+// It has a machine of its own, with no data and no checks, and is no part of the trial's result.
+func (t *Trial) TimeCall(function string, arguments ...uint32) (uint64, error) {
+	machine, err := emu.New(emu.Config{Model: t.Params.Machine, Engine: t.Config.Engine, Checks: emu.NoChecks})
+	if err != nil {
+		return 0, err
+	}
+	result, err := machine.Execute(t.ctx, emu.Job{Image: t.Image, Call: function, Prepare: func(s *emu.SPE) error {
+		for i, argument := range arguments {
+			s.SetRegister(3+i, spu.Scalar(argument))
+		}
+		return nil
+	}})
+	if err != nil {
+		return 0, err
+	}
+	return result.Cycles, nil
 }
 
 // Share divides items among the SPEs in whole groups, as evenly as that allows,

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/spu"
 	"github.com/spukit/spukit/internal/study"
 )
 
@@ -118,21 +117,9 @@ func largestError[T float32 | float64](t *study.Trial, a, b []float64, c matrix[
 
 // timeTile returns the cycles of one call of multiply_tile, with its return. They do not depend on the numbers.
 func timeTile(t *study.Trial, tileBytes uint32) (float64, error) {
-	m, err := emu.New(emu.Config{Model: t.Params.Machine, Engine: t.Config.Engine, Checks: emu.NoChecks})
-	if err != nil {
-		return 0, err
-	}
-	result, err := m.Execute(t.Context(), emu.Job{Image: t.Image, Call: "multiply_tile", Prepare: func(s *emu.SPE) error {
-		buffers, _ := t.Image.Lookup("buffers")
-		for i := range 3 {
-			s.SetRegister(3+i, spu.Scalar(buffers.Value+uint32(i)*tileBytes))
-		}
-		return nil
-	}})
-	if err != nil {
-		return 0, err
-	}
-	return float64(result.Cycles), nil
+	buffers, _ := t.Image.Lookup("buffers")
+	cycles, err := t.TimeCall("multiply_tile", buffers.Value, buffers.Value+tileBytes, buffers.Value+2*tileBytes)
+	return float64(cycles), err
 }
 
 // The cycles of a tile if every one did a multiply-add on a whole quadword.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/spu"
 	"github.com/spukit/spukit/internal/study"
 	"github.com/spukit/spukit/internal/study/picture"
 )
@@ -151,19 +150,7 @@ func formImage(t *study.Trial, s scene, echoes []complex64) (sums []complex64, c
 
 // cyclesForEachPixel times one call of find_ranges or add_pulse on a full batch. That does not depend on the numbers.
 func cyclesForEachPixel(t *study.Trial, function string) (float64, error) {
-	m, err := emu.New(emu.Config{Model: t.Params.Machine, Engine: t.Config.Engine, Checks: emu.NoChecks})
-	if err != nil {
-		return 0, err
-	}
-	result, err := m.Execute(t.Context(), emu.Job{Image: t.Image, Call: function, Prepare: func(s *emu.SPE) error {
-		in, _ := t.Image.Lookup("phases") // the driver's other buffers follow it
-		for i, argument := range []uint32{in.Value, in.Value + 4*profileBytes, mostPixels, in.Value} {
-			s.SetRegister(3+i, spu.Scalar(argument))
-		}
-		return nil
-	}})
-	if err != nil {
-		return 0, err
-	}
-	return float64(result.Cycles) / mostPixels, nil
+	in, _ := t.Image.Lookup("phases") // the driver's other buffers follow it
+	cycles, err := t.TimeCall(function, in.Value, in.Value+4*profileBytes, mostPixels, in.Value)
+	return float64(cycles) / mostPixels, err
 }
