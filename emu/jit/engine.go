@@ -83,8 +83,10 @@ func (e *engine) Run(until uint64) spu.Exit {
 			}
 		}
 		from = nil
-		enabled := c.Interrupts
-		if exit := e.interpretBlock(); exit.Reason != spu.ExitBudget || c.Cycles() >= until || c.Interrupts && !enabled {
+		enabled, before := c.Interrupts, c.Cycles()
+		exit := e.interpretBlock()
+		e.cache.credit += int(c.Cycles() - before)
+		if exit.Reason != spu.ExitBudget || c.Cycles() >= until || c.Interrupts && !enabled {
 			return exit
 		}
 	}
@@ -130,7 +132,9 @@ func (e *engine) bindingAt(pc uint32) *binding {
 	}
 	if *h >= threshold {
 		*h = 0
-		e.recorder.start(e, pc)
+		if e.cache.credit > 0 {
+			e.recorder.start(e, pc)
+		}
 	}
 	return nil
 }

@@ -28,16 +28,22 @@ type Options struct {
 	// Threshold is how often an address is reached before it is translated. Zero means 128.
 	Threshold uint8
 	// Limit is the memory, in bytes, beyond which the cache starts afresh, and so does what each
-	// core remembers of timing. Zero means 16 MiB.
+	// core remembers of timing. Zero means 16 MiB, and the most is 128 MiB.
 	Limit int
 }
 
 const (
 	defaultThreshold = 128
 	defaultLimit     = 16 << 20
+	maxLimit         = 128 << 20 // beyond it, the IDs of edges could run out
 
 	// maxVariants bounds the translations that start at one address: one for each overlay there.
 	maxVariants = 32
+
+	// Translating a step takes about as long as interpreting 4 * defaultThreshold cycles, and must be
+	// paid for with as many. So no program, however much hot code it has, spends most of its time on it.
+	stepPrice   = 4 // for each visit of the threshold
+	firstCredit = 4 << 20
 )
 
 // ErrUnavailable says that the host cannot run translated code.
@@ -54,6 +60,7 @@ type Cache struct {
 	generation int // counts the fresh starts
 	broken     bool
 	size       int
+	credit     int // in interpreted cycles; a recording starts only while there is some
 	heads      map[uint32]*variants
 	// barriers are instructions that bail out so often that traces end before them.
 	barriers map[site]bool
@@ -99,12 +106,13 @@ func New(options Options) (*Cache, error) {
 	if options.Limit <= 0 {
 		options.Limit = defaultLimit
 	}
+	options.Limit = min(options.Limit, maxLimit)
 	const largestTrace = 4 << 20
 	arena, err := native.NewArena(options.Limit + largestTrace)
 	if err != nil {
 		return nil, err
 	}
-	c := &Cache{options: options, arena: arena}
+	c := &Cache{options: options, arena: arena, credit: firstCredit}
 	if c.unlinked.Code, err = arena.Add(ir.Leave()); err != nil {
 		return nil, err
 	}
@@ -130,6 +138,8 @@ func (c *Cache) clear() {
 
 // add translates a trace. If that fails, the interpreter goes on serving its code.
 func (c *Cache) add(t *trace) {
+	// Each fresh start shows that translations did not last, and doubles the price.
+	c.credit -= len(t.steps) * stepPrice * int(c.options.Threshold) << min(c.generation-1, 6)
 	var err error
 	if t.code, t.exits, err = translate.Translate(t.steps, t.options, t.caution); err != nil {
 		return

@@ -26,7 +26,10 @@ type State struct {
 
 // The channels from MFC_LSA to MFC_TagID only hold a value for the next DMA command, and never block.
 // The core keeps those values itself, so writing them is no reason for Run to return.
-const FirstParameter, NumParameters = 16, 5
+const (
+	FirstParameter = 16
+	NumParameters  = 5
+)
 
 // WritesParameter reports whether an instruction is a wrch to one of those channels.
 func WritesParameter(word isa.Inst) bool {

@@ -59,8 +59,8 @@ func (c *Core) Claim(pc uint32, word isa.Inst) bool {
 
 // The watches that make a load or a store a matter for the interpreter.
 const (
-	LoadWatches  = anyLoads
-	StoreWatches = anyStores | holdsCode
+	LoadWatches  = CheckLoads
+	StoreWatches = CheckStores | holdsCode
 )
 
 // WatchFence is the number of entries, with every watch set, that lie before and after an engine's

@@ -8,19 +8,14 @@ import (
 	"github.com/spukit/spukit/isa"
 )
 
-// A Watch is a set of reasons to notice accesses to a quadword. The DMA checks and the debugger have their own.
+// A Watch is a set of reasons to notice accesses to a quadword.
 type Watch uint8
 
 // The watches.
 const (
 	CheckLoads Watch = 1 << iota
 	CheckStores
-	DebugLoads
-	DebugStores
 	holdsCode // a store must be compared with the decoded instructions
-
-	anyLoads  = CheckLoads | DebugLoads
-	anyStores = CheckStores | DebugStores
 )
 
 // An Access is a load or store of a watched quadword.
@@ -141,7 +136,7 @@ func (c *Core) sync() {
 
 func (c *Core) load(in *decoded, address uint32) {
 	address &= quadMask
-	if w := c.watchesAt(address) & anyLoads; w != 0 && c.OnAccess != nil {
+	if w := c.watchesAt(address) & CheckLoads; w != 0 && c.OnAccess != nil {
 		c.OnAccess(Access{PC: c.PC, Address: address, Watch: w})
 	}
 	c.set(in, FromBytes(c.LS[address:address+16]))
@@ -150,7 +145,7 @@ func (c *Core) load(in *decoded, address uint32) {
 func (c *Core) store(in *decoded, address uint32) {
 	address &= quadMask
 	value := c.rt(in)
-	if c.watchesAt(address)&(anyStores|holdsCode) != 0 {
+	if c.watchesAt(address)&(CheckStores|holdsCode) != 0 {
 		c.noticeStore(address, value)
 	}
 	value.Put(c.LS[address : address+16])
@@ -158,8 +153,8 @@ func (c *Core) store(in *decoded, address uint32) {
 
 func (c *Core) noticeStore(address uint32, value Quad) {
 	w := c.watchesAt(address)
-	if w&anyStores != 0 && c.OnAccess != nil {
-		c.OnAccess(Access{PC: c.PC, Address: address, Watch: w & anyStores, Store: true, Value: value})
+	if w&CheckStores != 0 && c.OnAccess != nil {
+		c.OnAccess(Access{PC: c.PC, Address: address, Watch: w & CheckStores, Store: true, Value: value})
 	}
 	if w&holdsCode == 0 {
 		return

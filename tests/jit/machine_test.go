@@ -153,6 +153,20 @@ func TestTranslationsAreKeptByContent(t *testing.T) {
 	}
 }
 
+func TestTheDumpListsBothCodes(t *testing.T) {
+	var dump strings.Builder
+	execute(t.Context(), t, emu.Config{JIT: jit.Options{Dump: &dump, AVX2: true}, MaxCycles: 200_000}, workload(t, "chacha"), 1)
+	for pattern, wanted := range map[string]bool{
+		`roti \$\d+,\$\d+,12`: true, `vpslld xmm\d+, xmm\d+, 0xc`: true, `exits:\n`: true, ` ret\n\n`: true,
+		`vprold|vpternlog|mm(1[6-9]|[23]\d)`: false, // AVX-512
+		`unrecognized|truncated`:             false,
+	} {
+		if regexp.MustCompile(pattern).MatchString(dump.String()) != wanted {
+			t.Errorf("a match of %s should be %v in:\n%.2000s", pattern, wanted, dump.String())
+		}
+	}
+}
+
 // The loop never ends, so the collector and the cancellation get their turn only if translated code returns by itself.
 func TestAnEndlessLoopYields(t *testing.T) {
 	image, _, err := spukit.Build([]spukit.File{{Name: "loop.s", Data: []byte(".global _start\n_start: br _start\n")}}, spukit.Options{})

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"encoding/binary"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -20,9 +21,36 @@ var (
 func TestRandomPrograms(t *testing.T) {
 	var instructions uint64
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) { instructions += runRandom(t, rand.New(rand.NewPCG(seed, 1))) })
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			r := rand.New(rand.NewPCG(seed, 1))
+			code, entry := generate(r)
+			instructions += runRandom(t, r, code, entry)
+		})
 	}
 	t.Logf("%d instructions in each engine", instructions)
+}
+
+// FuzzEngines runs any words as a program, or as changes to a random one.
+func FuzzEngines(f *testing.F) {
+	f.Add(uint64(1), true, []byte{})
+	f.Add(uint64(2), true, []byte{0, 0, 0, 9, 0xe0, 0x61, 0x42, 0x06})
+	f.Add(uint64(3), false, []byte{0x1c, 0x00, 0x41, 0x83, 0x58, 0xc0, 0xc2, 0x04, 0x24, 0x00, 0x3d, 0x04})
+	f.Fuzz(func(t *testing.T, seed uint64, patches bool, data []byte) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		var code []isa.Inst
+		for ; len(data) >= 4 && len(code) < 1000; data = data[4:] {
+			code = append(code, isa.Inst(binary.BigEndian.Uint32(data)))
+		}
+		if !patches {
+			runRandom(t, r, append(code, inst("bra", programStart)), programStart)
+			return
+		}
+		program, entry := generate(r)
+		for ; len(code) >= 2; code = code[2:] {
+			program[uint32(code[0])%uint32(len(program))] = code[1]
+		}
+		runRandom(t, r, program, entry)
+	})
 }
 
 // A world is what happens around a random program.
@@ -34,10 +62,10 @@ type world struct {
 	rarity int // of extreme values among the ordinary ones
 }
 
-func runRandom(t *testing.T, r *rand.Rand) (instructions uint64) {
+func runRandom(t *testing.T, r *rand.Rand, code []isa.Inst, entry uint32) (instructions uint64) {
 	options := jit.Options{Threshold: pick[uint8](r, 1, 3, 10), Limit: pick(r, 0, 0, 0, 0, 256<<10)}
 	w := &world{lockstep: newLockstep(t, pick(r, isa.Cell, isa.Cell, isa.PowerXCell), r.IntN(4) > 0, options), Rand: r}
-	w.code, w.entry = generate(r)
+	w.code, w.entry = code, entry
 	w.rarity = pick(r, 3, 40, 1000)
 	floor, tallied := pick[uint32](r, 0, 0, stackTop-400), r.IntN(4) == 0
 	w.each(func(s *subject) {

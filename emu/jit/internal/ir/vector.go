@@ -104,7 +104,7 @@ func (b *Builder) foldConstants(op x86.Op, p, q spu.Quad) Value {
 // Bytes are the bytes of a vector in the host's order, the least significant first.
 type Bytes [16]byte
 
-// Zero, in the control of a shuffle, gives a zero byte.
+// Zero is the control byte of a shuffle that gives a zero.
 const Zero = 0x80
 
 // BytesOf takes a vector apart.

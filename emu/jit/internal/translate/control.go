@@ -84,7 +84,7 @@ func (t *translator) branch() {
 			t.ExitIfSpent(t.edge(step.Target))
 		}
 	}
-	t.memory.endBlock()
+	t.endBlock()
 }
 
 // condition returns how a value compares with zero when the branch is taken.

@@ -47,8 +47,8 @@ type memory struct {
 	tests map[cell]ir.Value
 }
 
-func (m *memory) init() {
-	*m = memory{map[family]cell{}, map[cell]ir.Value{}, map[cell]spu.Watch{}, map[cell]ir.Value{}}
+func newMemory() memory {
+	return memory{map[family]cell{}, map[cell]ir.Value{}, map[cell]spu.Watch{}, map[cell]ir.Value{}}
 }
 
 // endBlock keeps a test from serving an access that the code may never reach.

@@ -146,7 +146,7 @@ type facts struct {
 // Translate compiles steps that follow each other. Exit i of the result is edge i+1 of a node.
 func Translate(steps []Step, options Options, caution Caution) (*ir.Code, []Exit, error) {
 	t := &translator{Builder: ir.NewBuilder(options.AVX512, len(steps)), Options: options, caution: caution, steps: steps}
-	t.memory.init()
+	t.memory = newMemory()
 	t.writesLeft[ir.FPSCR] = 1 // it is left to the exits
 	for _, step := range steps {
 		if reg, ok := written(step.Inst); ok {

@@ -61,7 +61,7 @@ func TestVectorInstructions(t *testing.T) {
 			reg, first, last := Reg(r.IntN(registers)), Reg(r.IntN(registers)), Reg(r.IntN(registers))
 			regText, rm, rmText := name(reg, wide && op != CVTPD2PS), R(last), name(last, wide && !op.Has(halfRM) && op != PSLLQ && op != PSRLQ)
 			switch {
-			case !op.Has(NoMemory) && r.IntN(2) == 0 && !(wide && (op == PSLLQ || op == PSRLQ)):
+			case !op.Has(NoMemory) && r.IntN(2) == 0 && op != PSLLQ && op != PSRLQ:
 				rm, rmText = anyMemory(r)
 			case op.Has(wordRM):
 				rm, rmText = R(last%16), name32(last%16)
