@@ -47,6 +47,10 @@ type Statement struct {
 
 	Section      int    // an index into the object's Sections, or -1 after .struct
 	Offset, Size uint32 // its bytes in that section; a macro call has none of its own
+
+	// Assigns names the symbol that it sets, if it sets one to a plain number, and Value is that number.
+	Assigns string
+	Value   int64
 }
 
 // A lister holds what a listing needs until addresses are known.
@@ -101,6 +105,14 @@ func (a *assembler) list(in *input, k *keyword, isLabel bool) (done func()) {
 			end = a.here()
 		}
 		a.lister.extents = append(a.lister.extents, [2]location{start, end})
+	}
+}
+
+// listValue adds to the assignment that is being carried out.
+func (a *assembler) listValue(name string, s *symbol) {
+	if l := a.options.Listing; l != nil && s.isConstant() {
+		last := &l.Statements[len(l.Statements)-1]
+		last.Assigns, last.Value = name, s.equate.value.number
 	}
 }
 

@@ -293,6 +293,7 @@ func (a *assembler) assign(target syntax.Token, operand *syntax.Operand, manner 
 	if v.symbol != nil && v.symbol.definition != undefined {
 		s.inherit(v.symbol)
 	}
+	a.listValue(name, s)
 	return nil
 }
 

@@ -195,6 +195,11 @@ func (r *Report) WriteExplanation(w io.Writer) error {
 			row("recurrence", english.Decimal(l.Recurrence.PerIteration())+", through "+l.in.Chain(l.Loop))
 		}
 		row("pairs", l.unpaired())
+		if at := l.in.Locate(l.Header.Place); r.Rescheduled != nil && l.NestedCycles == 0 {
+			if text := r.Rescheduled(at.File, at.Line, l.Iterations()); text != "" {
+				row("spu-sched", text)
+			}
+		}
 	}
 	if len(x.losses) > 0 {
 		fmt.Fprintln(b, "\nLosses")

@@ -100,6 +100,10 @@ func (f *follower) noteOverlay(lsa, _ uint32, by *mfc.Command) {
 
 // A Report is what a Recorder has found.
 type Report struct {
+	// Rescheduled, if set, says what a scheduler would make of the innermost loop at a source line,
+	// which ran so many iterations, or returns "". The explanation shows that with the loop.
+	Rescheduled func(file string, line int, iterations uint64) string
+
 	result     *emu.Result
 	clockHz    float64
 	timed      bool

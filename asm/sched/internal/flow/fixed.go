@@ -1,0 +1,92 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/spukit/spukit/asm/sched/internal/source"
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/isa"
+)
+
+// fixBlocks marks the code whose meaning depends on where its instructions lie.
+func (p *Program) fixBlocks() {
+	const counted = "an address in it is worked out from a distance"
+	for _, b := range p.Blocks {
+		if !(source.Span{File: p.File, From: b.Lead, To: b.Last}).Movable() {
+			b.fix("it sets a symbol anew that was no plain number")
+		}
+		for i, op := range b.Ops {
+			if op.Source < 0 {
+				continue
+			}
+			if op.Word.Op() == isa.Invalid || op.Word.Mnemonic() == nil {
+				b.fix("it holds a word that is no instruction")
+			}
+			here := Place{b.Section, b.Offset + 4*uint32(i)}
+			target, local := placeOf(op.Symbol)
+			if local && op.Word.Info().Has(isa.Load|isa.Store) {
+				p.fixBetween(target, Place{target.Section, target.Offset | 15}, "it is also read or written as data")
+			}
+			references := p.References(op.Source)
+			if local && len(references) == 0 && target.Section == here.Section {
+				p.fixBetween(here, target, counted)
+			}
+			for _, r := range references {
+				switch branch, isHint := op.Word.HintedBranch(here.Offset); {
+				case r.Numeric && !isHint && p.Defines(b.First, b.Last, p.LabelName(r.Label)):
+					b.fix("it both defines and uses a numeric label")
+				case r.Plain:
+				case isHint && r.Operand == 0:
+					p.fixBetween(p.place(r.Label), Place{here.Section, branch}, counted)
+				case local:
+					p.fixBetween(p.place(r.Label), target, counted)
+				}
+			}
+			if local && op.Word.Op() == isa.ILA {
+				p.fixComputedTargets(target, b.Function)
+			}
+		}
+	}
+	for at, r := range p.relocs {
+		target, local := placeOf(p.symbol(r))
+		if !local || r.Type != elf.RelocAddr32 || p.Object.Sections[at.Section].Flags&elf.Alloc == 0 {
+			continue
+		}
+		if b, _ := p.reached(target); b != nil && len(b.Labels) == 0 {
+			p.fixBetween(b.Function.Blocks[0].Place, target, counted)
+		}
+	}
+}
+
+func (b *Block) fix(why string) {
+	if b.Fixed == "" {
+		b.Fixed = why
+	}
+}
+
+// fixBetween fixes the blocks from one place to another, in either order.
+func (p *Program) fixBetween(from, to Place, why string) {
+	if from.compare(to) > 0 {
+		from, to = to, from
+	}
+	for i := p.from(from); from.Section == to.Section && i < len(p.Blocks) && p.Blocks[i].compare(to) <= 0; i++ {
+		p.Blocks[i].fix(why)
+	}
+}
+
+// fixComputedTargets deals with an address of code that a function has put in a register. It may
+// add to that and jump, or store through it.
+func (p *Program) fixComputedTargets(target Place, user *Function) {
+	b, padding := p.reached(target)
+	if b == nil || len(padding) > 0 || b == b.Function.Blocks[0] && b.Function != user {
+		return
+	}
+	last := b
+	if slices.ContainsFunc(user.Blocks, func(b *Block) bool {
+		return b.Exit().Info().Has(isa.Indirect) && (b.Exit().RA() != 0 || loops.IsCall(b.Exit()))
+	}) {
+		last = b.Function.Blocks[len(b.Function.Blocks)-1]
+	}
+	p.fixBetween(b.Place, last.Place, "its address is taken, and may be added to")
+}

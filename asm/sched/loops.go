@@ -1,0 +1,239 @@
+package sched
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spukit/spukit/asm/sched/internal/flow"
+	"github.com/spukit/spukit/asm/sched/internal/plan"
+	"github.com/spukit/spukit/asm/sched/internal/source"
+	"github.com/spukit/spukit/internal/english"
+	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/isa"
+)
+
+// A rewrite is what takes the place of a block.
+type rewrite struct {
+	block  *flow.Block
+	pieces []plan.Piece
+	faster bool
+
+	loop *plan.Loop
+	// test is the block at the top of a loop that tests there. The loop now holds a copy of it.
+	test *flow.Block
+	// hinted is the block whose branch the added hint of a straight block predicts.
+	hinted *flow.Block
+	// branchLabel is set if another block's hint needs a name for this one's branch.
+	branchLabel string
+}
+
+// jumpsOut reports whether a loop's exit no longer leads to where the loop's test went.
+func (r *rewrite) jumpsOut() bool {
+	return r.test != nil && (r.test.Taken == nil || r.test.Taken.Place != flow.Place{Section: r.block.Section, Offset: r.block.End()})
+}
+
+// words returns the most that the rewrite can take.
+func (r *rewrite) words() int {
+	words := 0
+	for _, p := range r.pieces {
+		words += len(p.Lines) + max(p.Align/4-1, 0)
+	}
+	if r.loop != nil {
+		words += 2
+	}
+	return words
+}
+
+func (s *scheduler) scheduleLoops() {
+	for _, c := range s.circuits {
+		head, latch := c.path[0].block, c.path[len(c.path)-1].block
+		if !c.innermost || !s.chosen(head) && !s.chosen(latch) {
+			continue
+		}
+		report := &Loop{Line: s.Statements[head.First].Line, LastLine: s.Statements[latch.Last].Line, Stages: 1, Unroll: 1}
+		if references := s.References(latch.Last); len(references) > 0 && references[0].Plain {
+			report.Label = s.LabelName(references[0].Label)
+		}
+		s.reports[latch] = report
+		var ops []plan.Op
+		for _, l := range c.path {
+			ops = append(ops, l.block.Ops...)
+		}
+		c.floors = plan.Floors(ops, s.options.Chip)
+		report.Floor, report.Before = c.floors.Max(), s.pace(c)
+		report.After = report.Before
+		switch {
+		case head.Fixed != "" || latch.Fixed != "":
+			report.Reason = max(head.Fixed, latch.Fixed)
+		case !s.chosen(head) || !s.chosen(latch):
+			report.Reason = "only a part of it is in the region"
+		case latch.IsLoop():
+			s.improve(latch, nil, report)
+		case s.steps.Pipeline && s.testsAtTop(head, latch):
+			s.improve(latch, head, report)
+		default:
+			report.Reason = s.whyNotOneBlock(c)
+		}
+	}
+}
+
+func (s *scheduler) whyNotOneBlock(c *circuit) string {
+	b := c.path[0].block
+	const suffix = ", so its blocks are scheduled one by one"
+	switch info := b.Exit().Info(); {
+	case len(c.path) == 1:
+		return "it never ends"
+	case loops.IsCall(b.Exit()):
+		return "it has a call inside" + suffix
+	case info.Has(isa.Branch):
+		return "it has a branch inside" + suffix
+	case plan.Ends(b.Exit()):
+		return "it has " + info.Name + " inside" + suffix
+	case len(b.Ops) == flow.LongestBlock:
+		return fmt.Sprintf("it has more than %d instructions%s", flow.LongestBlock, suffix)
+	}
+	return fmt.Sprintf("a label or directive before line %d divides it%s", s.Statements[c.path[1].block.First].Line, suffix)
+}
+
+// testsAtTop reports whether two blocks are a loop that leaves from the first, which can be repeated at the end of the second.
+func (s *scheduler) testsAtTop(test, latch *flow.Block) bool {
+	exit := test.Exit()
+	return test.Next == latch && len(test.Padding) == 0 && len(latch.Sources) == 1 && !latch.Open && !flow.FallsThrough(latch.Exit()) &&
+		exit.Info().Has(isa.Conditional) && !loops.IsCall(exit) && test.Taken != latch && test.Taken != test &&
+		(!exit.Info().Has(isa.Indirect) || exit&(isa.DisableInterrupts|isa.EnableInterrupts) == 0) && test.Last < latch.First &&
+		!slices.ContainsFunc(test.Ops, func(op plan.Op) bool {
+			// The copy could not name what a macro or a numeric label named.
+			return op.Source >= 0 && (op.Word.Info().Has(isa.Hint) ||
+				slices.ContainsFunc(s.References(op.Source), func(r source.Reference) bool {
+					return s.Statements[r.Label].Macro != "" || r.Numeric && r.Label > op.Source && r.Label < latch.Last || r.Numeric && r.Label < op.Source
+				}))
+		})
+}
+
+// improve schedules a loop of one block, or of two if test is not nil.
+func (s *scheduler) improve(b, test *flow.Block, report *Loop) {
+	ops, hinting := slices.Clone(b.Ops), plan.Unhinted
+	for _, h := range s.Hints {
+		switch {
+		case h.In == b && h.Branch != b:
+			report.Reason = "it holds a hint for another branch"
+			return
+		case h.In == b:
+			hinting = plan.HintedInside
+			ops[slices.IndexFunc(ops, func(op plan.Op) bool { return op.Source == h.Statement })] = plan.Padding(true).Op
+		case h.Branch == b && hinting == plan.Unhinted:
+			hinting = plan.HintedBefore
+		}
+	}
+	block, written := s.describe(b, ops), b.Ops
+	if test != nil {
+		written = slices.Concat(test.Ops, b.Ops)
+		ops = slices.Concat(ops[:len(ops)-1], test.Ops)
+		ops[len(ops)-1].Word = plan.Inverted(test.Exit())
+		block = s.describe(b, ops, test)
+		block.Before, block.LiveOut = slices.Concat(test.History(b), test.Ops), test.LiveOut.Or(s.reserved)
+	} else {
+		block.LiveOut = s.AfterLoop(b).Or(s.reserved)
+	}
+	block.Loop = true
+	best, worst := plan.Pace(plan.Unchanged(written), (b.End()-4*uint32(len(written)))%8 != 0, hinting == plan.HintedBefore, s.options.Chip)
+	if hinting == plan.HintedBefore && (test != nil || s.movableLabel(b, false) < 0) {
+		hinting = plan.HintedInside // the old hint's target will not be the kernel
+	}
+	if s.Object.Sections[b.Section].Align >= 128 && best != worst {
+		best = plan.AsLoop(plan.Unchanged(written), b.End()-4*uint32(len(written)), hinting != plan.Unhinted).Steady(s.options.Chip).PerIteration()
+		worst = best
+	}
+	l := plan.Improve(block, s.steps, hinting)
+	report.Before, report.After = worst, worst
+	report.Reason, report.NeedsNoAlias = limitText(l), l.Limit == plan.MayAlias
+	if l.Cycles >= worst || l.Cycles > best {
+		return
+	}
+	if !s.adopt(&rewrite{block: b, pieces: l.Pieces, loop: l, test: test, faster: true}) {
+		report.Reason = "a longer loop would put a hint out of reach of its branch"
+		return
+	}
+	report.After, report.Stages, report.Unroll = l.Cycles, l.Stages, l.Copies
+}
+
+func limitText(l *plan.Loop) string {
+	switch l.Limit {
+	case plan.MayAlias:
+		return "its loads and stores may overlap; if they never do, say so with --no-alias or a comment sched-no-alias"
+	case plan.Ordered:
+		return "an iteration must wait for the one before, through memory, a channel or the branch"
+	case plan.FewRegisters:
+		return "too few registers are free; --results may free some"
+	case plan.FewIterations:
+		return "it runs only " + english.Times(uint64(l.Trips))
+	}
+	return ""
+}
+
+// adopt puts a loop in place, and removes the hints that it makes useless. It fails if one that has to go cannot.
+func (s *scheduler) adopt(r *rewrite) bool {
+	s.rewrites[r.block] = r
+	var useless []*flow.Hint
+	for _, h := range s.Hints {
+		switch {
+		case s.hints[h.Statement] == nil || h.Branch == nil:
+		case h.In == r.block, r.loop.OwnHint && s.open(h.In) && !h.In.IsLoop() && (h.Branch == r.block || !s.inReach(h)):
+			useless = append(useless, h)
+		case !s.inReach(h) && spans(h, r.block):
+			delete(s.rewrites, r.block)
+			return false
+		}
+	}
+	for _, h := range useless {
+		delete(s.hints, h.Statement)
+		if h.In != r.block {
+			s.rewrites[h.In] = &rewrite{block: h.In, pieces: []plan.Piece{{Lines: plan.Unchanged(s.liveOps(h.In))}}}
+		}
+	}
+	return true
+}
+
+// liveOps returns a block's instructions, with an lnop for each hint that was removed.
+func (s *scheduler) liveOps(b *flow.Block) []plan.Op {
+	ops := slices.Clone(b.Ops)
+	for i, op := range ops {
+		if plan.IsHint(op.Word) && s.hints[op.Source] == nil {
+			ops[i] = plan.Padding(true).Op
+		}
+	}
+	return ops
+}
+
+func spans(h *flow.Hint, b *flow.Block) bool {
+	return h.Branch != nil && min(h.In.Index, h.Branch.Index) <= b.Index && b.Index <= max(h.In.Index, h.Branch.Index)
+}
+
+// inReach reports whether a hint can still name its branch, with the rewrites as they stand.
+func (s *scheduler) inReach(h *flow.Hint) bool {
+	lines := s.lines(h.In)
+	at := slices.IndexFunc(lines, func(l plan.Line) bool { return l.Source == h.Statement && l.Word.Info().Has(isa.Hint) })
+	if h.Branch.Index < h.In.Index {
+		return at+s.wordsBetween(h.Branch, h.In)+s.growth(h.Branch) < plan.HintReach
+	}
+	if h.Branch == h.In {
+		return len(lines)-1-at <= plan.HintReach
+	}
+	return len(lines)-1-at+s.wordsBetween(h.In, h.Branch)+len(h.Branch.Ops)+s.growth(h.Branch) <= plan.HintReach
+}
+
+func (s *scheduler) growth(b *flow.Block) int {
+	if r := s.rewrites[b]; r != nil {
+		return r.words() - len(b.Ops)
+	}
+	return 0
+}
+
+// wordsBetween counts from the end of one block to the start of a later one.
+func (s *scheduler) wordsBetween(from, to *flow.Block) int {
+	words := int(to.Offset-from.End()) / 4
+	for _, b := range s.Blocks[from.Index+1 : to.Index] {
+		words += s.growth(b)
+	}
+	return words
+}

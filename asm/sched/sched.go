@@ -1,0 +1,190 @@
+// Package sched schedules SPU assembly: source in, source out.
+//
+// It reorders and pairs the instructions of basic blocks, hints branches, renames registers and
+// software-pipelines loops. Every change is run through the emulator's timing model and kept only
+// if it saves cycles. Labels, comments, data and code that is not changed stay as they were written.
+// docs/scheduler.md says what is assumed about code outside the file.
+package sched
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/asm/sched/internal/flow"
+	"github.com/spukit/spukit/asm/sched/internal/plan"
+	"github.com/spukit/spukit/asm/sched/internal/source"
+	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/isa"
+)
+
+// Steps is a set of the changes that the scheduler may make.
+type Steps uint8
+
+// The steps. Each can be taken alone.
+const (
+	Reorder  Steps = 1 << iota // change the order within a block
+	Pair                       // add nop, lnop and alignment, so that instructions issue in pairs
+	Hint                       // hint branches, and add hbrp where fetch would starve
+	Rename                     // move values to free registers, for Reorder and Pipeline to use
+	Pipeline                   // overlap the iterations of loops
+
+	AllSteps = Reorder | Pair | Hint | Rename | Pipeline
+)
+
+var stepNames = []string{"reorder", "pair", "hint", "rename", "pipeline"}
+
+// ParseSteps reads a list such as "reorder,pair".
+func ParseSteps(list string) (steps Steps, err error) {
+	for name := range strings.SplitSeq(list, ",") {
+		i := slices.Index(stepNames, strings.TrimSpace(name))
+		if i < 0 {
+			return 0, fmt.Errorf("%q is not a step: they are %s", name, strings.Join(stepNames, ", "))
+		}
+		steps |= 1 << i
+	}
+	return steps, nil
+}
+
+// Options says what to schedule and how. The zero value takes every step, safely, for the original Cell.
+type Options struct {
+	Assembler asm.Options
+	Chip      isa.Chip
+	Steps     Steps // zero means AllSteps
+
+	// NoAlias promises that accesses through different base registers never overlap.
+	NoAlias bool
+	// Results, if not zero, promises that functions return values in no more than so many registers from $3.
+	Results int
+	// Reserved lists registers that hold something although the code does not name them.
+	Reserved []uint8
+
+	// Symbols, if not empty, limits the work to the functions with these labels.
+	Symbols []string
+	// Region limits it to what lies between the comments "sched-begin Region" and "sched-end".
+	// If it is empty, a file with such comments is scheduled in all its regions, and nowhere else.
+	Region string
+}
+
+// A Result is a scheduled source, and what was done to it.
+type Result struct {
+	Source   []byte
+	Loops    []Loop // the innermost ones, in the order of the source
+	Blocks   int    // how many other blocks were made faster
+	Skipped  []Skip
+	Warnings asm.Diagnostics // of the assembler, about the input
+}
+
+// A Loop reports on one loop. Its times are cycles an iteration in the steady state.
+type Loop struct {
+	Label          string // if it has one
+	Line, LastLine int    // of its first instruction and of its branch, in the input
+	Before, After  float64
+	Floor          float64 // what the pipes and the recurrences of its instructions allow
+	Stages, Unroll int     // the iterations in flight, and those in one round of the kernel
+	Reason         string  // why it is no faster, if that is known
+	NeedsNoAlias   bool    // the reason is that its pointers might meet
+}
+
+// A Skip is code that was left alone because it could not be handled.
+type Skip struct {
+	Line   int
+	Reason string
+}
+
+type scheduler struct {
+	*flow.Program
+	options  Options
+	steps    plan.Steps
+	reserved plan.RegSet
+	chosen   func(*flow.Block) bool
+
+	hints    map[int]*flow.Hint // by statement
+	rewrites map[*flow.Block]*rewrite
+	circuits []*circuit
+	reports  map[*flow.Block]*Loop // by a loop's last block
+	aligned  map[int]bool          // the sections that are known to start at a multiple of 8
+}
+
+// Schedule returns a source that computes the same in fewer cycles. The name is for messages and for
+// finding included files. If the source does not assemble, the error is an [asm.Diagnostics].
+func Schedule(name string, text []byte, options Options) (*Result, error) {
+	file, warnings, err := source.Read(name, text, options.Assembler)
+	if err != nil {
+		return nil, err
+	}
+	steps := cmp.Or(options.Steps, AllSteps)
+	s := &scheduler{
+		Program: flow.Analyse(file, options.Results), options: options,
+		steps: plan.Steps{Reorder: steps&Reorder != 0, Pair: steps&Pair != 0, Hint: steps&Hint != 0, Rename: steps&Rename != 0, Pipeline: steps&Pipeline != 0},
+		hints: map[int]*flow.Hint{}, rewrites: map[*flow.Block]*rewrite{}, reports: map[*flow.Block]*Loop{}, aligned: map[int]bool{},
+	}
+	for _, r := range options.Reserved {
+		s.reserved.Add(r)
+	}
+	for _, h := range s.Hints {
+		s.hints[h.Statement] = h
+	}
+	if err := s.choose(); err != nil {
+		return nil, err
+	}
+	s.findCircuits()
+	s.scheduleLoops()
+	s.scheduleBlocks()
+	result := &Result{Warnings: warnings}
+	s.write(result)
+	return result, nil
+}
+
+// choose settles which blocks the options ask for.
+func (s *scheduler) choose() error {
+	functions := map[*flow.Function]bool{}
+	labelled := map[string]*flow.Function{}
+	for _, b := range s.Blocks {
+		for _, label := range b.Labels {
+			labelled[s.LabelName(label)] = b.Function
+		}
+	}
+	for _, name := range s.options.Symbols {
+		if labelled[name] == nil {
+			message := fmt.Sprintf("%s has no code with the label %s", s.Name, name)
+			if near := diag.Nearest(name, maps.Keys(labelled)); near != "" {
+				message += "; did you mean " + near + "?"
+			}
+			return errors.New(message)
+		}
+		functions[labelled[name]] = true
+	}
+	region := s.options.Region
+	if region != "" && !slices.ContainsFunc(s.Statements, func(t source.Statement) bool { return t.Region == region }) {
+		return fmt.Errorf("%s has no code after a comment \"# sched-begin %s\"", s.Name, region)
+	}
+	s.chosen = func(b *flow.Block) bool {
+		first := &s.Statements[b.First]
+		return (len(functions) == 0 || functions[b.Function]) && first.Marked == s.HasMarks && (region == "" || first.Region == region)
+	}
+	return nil
+}
+
+// open reports whether a block may be rewritten.
+func (s *scheduler) open(b *flow.Block) bool { return b.Fixed == "" && s.chosen(b) }
+
+// describe returns the scheduler's view of some instructions that take the place of a block.
+func (s *scheduler) describe(b *flow.Block, ops []plan.Op, with ...*flow.Block) *plan.Block {
+	blocks := append(with, b)
+	noAlias := s.options.NoAlias
+	for _, b := range blocks {
+		noAlias = noAlias || s.Commented(b.Lead, b.Last, noAliasComment)
+	}
+	return &plan.Block{
+		Chip: s.options.Chip, Ops: ops, Before: b.History(b), Odd: b.Offset%8 != 0, OddEnd: b.End()%8 != 0,
+		LiveOut: b.LiveOut.Or(s.reserved), Spare: flow.Spare(blocks...).Less(s.reserved), NoAlias: noAlias,
+	}
+}
+
+var noAliasComment = regexp.MustCompile(`\bsched[-:] *no-alias\b`)

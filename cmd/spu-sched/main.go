@@ -1,0 +1,202 @@
+// Command spu-sched reorders, pairs, hints and software-pipelines SPU assembly, from source to source.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/spukit/spukit"
+	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/asm/sched"
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/english"
+	"github.com/spukit/spukit/internal/runspec"
+	"github.com/spukit/spukit/isa"
+)
+
+const description = `Writes FILE with its code rescheduled; no file or "-" means standard input. Each
+instruction gets a comment with its cycle, pipe and pipeline stage, and each loop
+one with its cycles an iteration and its floors. A summary goes to standard error.
+
+Comments in the source:
+  # sched-begin [NAME] ... # sched-end    schedule only these regions
+  # sched-no-alias                        --no-alias, for the loop it is in or above
+
+Exit status: 0, or 1 for an error or if --verify finds a difference.
+
+Examples:
+  spu-sched --no-alias saxpy.s -o fast.s
+  spu-sched --steps reorder,pair --symbol dot kernels.s
+  spu-sched dot.s -o fast.s --verify --call dot --set '$3=x' --set '$4=y' --set '$5=64'
+  spu-sched filter.s main.s -o fast.s --verify --buffer in=@in.raw --buffer out=1M`
+
+func main() {
+	const category = "Scheduling"
+	c := &command.Command{App: cli.App{
+		Name:        "spu-sched",
+		Usage:       "reorder, pair, hint and software-pipeline SPU assembly",
+		UsageText:   "spu-sched [flags] [FILE]\nspu-sched --verify [flags] FILE [OTHER-FILE...] [-- program arguments]",
+		Description: description,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{Name: "o", Aliases: []string{"output"}, Value: "-", DefaultText: "standard output", Usage: "write to `FILE`", TakesFile: true},
+			&cli.BoolFlag{Name: "q", Aliases: []string{"quiet"}, Usage: "print no summary"},
+			&cli.BoolFlag{Name: "verify", Usage: "run the program before and after, with the inputs below, and compare results and cycles"},
+			&cli.StringFlag{Category: category, Name: "steps", DefaultText: "all", Usage: "take only the steps in `LIST`: reorder, pair, hint, rename, pipeline"},
+			&cli.BoolFlag{Category: category, Name: "no-alias", Usage: "promise that accesses through different base registers never overlap"},
+			&cli.IntFlag{Category: category, Name: "results", DefaultText: "any", Usage: "promise that functions return values in at most `N` registers from $3"},
+			&cli.StringFlag{Category: category, Name: "reserve", Usage: "never take the registers in `LIST`, such as 70-74,79"},
+			&cli.StringSliceFlag{Category: category, Name: "symbol", Aliases: []string{"function"}, Usage: "only the function with the label `NAME`"},
+			&cli.StringFlag{Category: category, Name: "region", Usage: "only from the comment \"# sched-begin `NAME`\" to \"# sched-end\""},
+			&cli.StringFlag{Category: category, Name: "march", DefaultText: "that of --machine", Usage: "the `CHIP`: cell, or cell_edp for the PowerXCell 8i"},
+		}, runspec.Flags()),
+	}}
+	c.Action = func(ctx *cli.Context) error { return run(c, ctx) }
+	os.Exit(c.Main(os.Args))
+}
+
+func run(c *command.Command, ctx *cli.Context) error {
+	paths := ctx.Args().Slice()[:ctx.NArg()-len(c.Rest)]
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	if err := checkUsage(ctx, paths); err != nil {
+		return err
+	}
+	spec, err := runspec.FromFlags(ctx)
+	if err != nil {
+		return err
+	}
+	options, err := readOptions(ctx, spec)
+	if err != nil {
+		return err
+	}
+	files, err := spukit.ReadFiles(paths...)
+	if err != nil {
+		return err
+	}
+	result, err := sched.Schedule(files[0].Name, files[0].Data, options)
+	if err != nil {
+		return err
+	}
+	c.Report(result.Warnings)
+	var verdict string
+	if ctx.Bool("verify") {
+		spec.Args = append([]string{paths[0]}, c.Rest...)
+		if verdict, err = check(ctx, spec, files, result.Source); err != nil {
+			return err
+		}
+	}
+	if err := command.WriteFile(ctx.String("o"), result.Source, 0o666); err != nil {
+		return err
+	}
+	if !ctx.Bool("q") {
+		summarise(c.ErrWriter, files[0].Name, result)
+	}
+	fmt.Fprint(c.ErrWriter, verdict)
+	return nil
+}
+
+func checkUsage(ctx *cli.Context, paths []string) error {
+	for _, path := range paths {
+		if command.SameFile(path, ctx.String("o")) {
+			return fmt.Errorf("%s is both an input and the output", path)
+		}
+	}
+	if ctx.Bool("verify") {
+		if ctx.Bool("fast") {
+			return errors.New("--verify needs timing, which --fast turns off")
+		}
+		return nil
+	}
+	if ctx.NArg() > 1 {
+		return errors.New("more than one input file; further ones are only for --verify to link with")
+	}
+	for _, flag := range []string{"call", "set", "print", "buffer", "save"} {
+		if ctx.IsSet(flag) {
+			return fmt.Errorf("--%s is for a run: add --verify", flag)
+		}
+	}
+	return nil
+}
+
+// readOptions also makes the run's machine agree with the chip.
+func readOptions(ctx *cli.Context, spec *runspec.Spec) (options sched.Options, err error) {
+	options = sched.Options{
+		Assembler: asm.Options{IncludeDirs: spec.Build.IncludeDirs, Defines: spec.Build.Defines, Symbols: spec.Build.Symbols, Library: spukit.Library()},
+		NoAlias:   ctx.Bool("no-alias"), Results: ctx.Int("results"), Symbols: ctx.StringSlice("symbol"), Region: ctx.String("region"),
+	}
+	switch march := ctx.String("march"); {
+	case march != "" && march != "cell" && march != "cell_edp" && march != "celledp":
+		return options, fmt.Errorf("-march takes cell or cell_edp, not %q", march)
+	case !slices.Contains([]emu.Model{emu.PS3, emu.QS20, emu.QS22}, spec.Config.Model):
+		return options, fmt.Errorf("--machine takes ps3, qs20 or qs22, not %q", spec.Config.Model)
+	case march == "" && spec.Config.Model == emu.QS22, march != "" && march != "cell":
+		if options.Chip = isa.PowerXCell; !ctx.IsSet("machine") {
+			spec.Config.Model = emu.QS22
+		}
+	}
+	if ctx.IsSet("results") && (options.Results < 1 || options.Results > 72) {
+		return options, fmt.Errorf("--results takes a number from 1 to 72, not %d", options.Results)
+	}
+	if ctx.IsSet("steps") {
+		if options.Steps, err = sched.ParseSteps(ctx.String("steps")); err != nil {
+			return options, fmt.Errorf("--steps: %w", err)
+		}
+	}
+	if ctx.IsSet("reserve") {
+		options.Reserved, err = parseRegisters(ctx.String("reserve"))
+	}
+	return options, err
+}
+
+func parseRegisters(list string) (registers []uint8, err error) {
+	for item := range strings.SplitSeq(strings.ReplaceAll(list, "$", ""), ",") {
+		from, to, isRange := strings.Cut(item, "-")
+		if !isRange {
+			to = from
+		}
+		first, firstErr := strconv.ParseUint(from, 10, 7)
+		last, lastErr := strconv.ParseUint(to, 10, 7)
+		if firstErr != nil || lastErr != nil || first > last {
+			return nil, fmt.Errorf("--reserve takes registers from 0 to 127, as in 70-74,79, not %q", item)
+		}
+		for r := first; r <= last; r++ {
+			registers = append(registers, uint8(r))
+		}
+	}
+	return registers, nil
+}
+
+func summarise(w io.Writer, name string, result *sched.Result) {
+	say := func(line int, text string) {
+		fmt.Fprintln(w, diag.Printable(fmt.Sprintf("%s:%d: %s", name, line, text)))
+	}
+	faster := result.Blocks > 0
+	for _, l := range result.Loops {
+		text := english.Count(l.After, "cycle") + " an iteration"
+		if l.After < l.Before {
+			text, faster = text+", from "+english.Decimal(l.Before), true
+		}
+		if text += "; the floor is " + english.Decimal(l.Floor); l.Reason != "" {
+			text += ". No faster, as " + l.Reason
+		}
+		say(l.Line, strings.TrimSpace("loop "+l.Label)+": "+text)
+	}
+	for _, skip := range result.Skipped {
+		say(skip.Line, "left alone, as "+skip.Reason)
+	}
+	if result.Blocks > 0 {
+		fmt.Fprintf(w, "%s: made %s of straight code faster\n", diag.Printable(name), english.Count(result.Blocks, "block"))
+	} else if !faster {
+		fmt.Fprintf(w, "%s: found nothing to make faster\n", diag.Printable(name))
+	}
+}
