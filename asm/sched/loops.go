@@ -34,12 +34,23 @@ func (r *rewrite) jumpsOut() bool {
 
 // words returns the most that the rewrite can take.
 func (r *rewrite) words() int {
-	words := 0
-	for _, p := range r.pieces {
-		words += len(p.Lines) + max(p.Align/4-1, 0)
+	if r.loop == nil {
+		return wordsOf(r.pieces)
 	}
-	if r.loop != nil {
-		words += 2
+	return wordsOf(r.pieces) + 2 // a jump and padding at the end
+}
+
+// wordsToBranch returns the most that it can take up to the branch that ends the block or closes the loop.
+func (r *rewrite) wordsToBranch() int {
+	if r.loop == nil {
+		return wordsOf(r.pieces)
+	}
+	return wordsOf(r.pieces[:r.loop.Kernel+1])
+}
+
+func wordsOf(pieces []plan.Piece) (words int) {
+	for _, p := range pieces {
+		words += len(p.Lines) + max(p.Align/4-1, 0)
 	}
 	return words
 }
@@ -112,17 +123,21 @@ func (s *scheduler) testsAtTop(test, latch *flow.Block) bool {
 
 // improve schedules a loop of one block, or of two if test is not nil.
 func (s *scheduler) improve(b, test *flow.Block, report *Loop) {
-	ops, hinting := slices.Clone(b.Ops), plan.Unhinted
+	ops, hinting, hintedBefore := slices.Clone(b.Ops), plan.Hinting{}, false
 	for _, h := range s.Hints {
 		switch {
 		case h.In == b && h.Branch != b:
 			report.Reason = "it holds a hint for another branch"
 			return
 		case h.In == b:
-			hinting = plan.HintedInside
+			hinting.Hinted = true
 			ops[slices.IndexFunc(ops, func(op plan.Op) bool { return op.Source == h.Statement })] = plan.Padding(true).Op
-		case h.Branch == b && hinting == plan.Unhinted:
-			hinting = plan.HintedBefore
+		case h.Branch == b:
+			hinting.Hinted, hintedBefore = true, true
+			// It will serve still if it comes first, and its target can be the top of the kernel.
+			if h.In.Index < b.Index && s.hints[h.Statement] != nil && s.movableLabel(b, false) >= 0 && !s.replaced(h, b) {
+				hinting.Reach, hinting.PastCode = len(b.Ops)+s.slack(h), s.movableLabel(b, true) >= 0
+			}
 		}
 	}
 	block, written := s.describe(b, ops), b.Ops
@@ -136,12 +151,9 @@ func (s *scheduler) improve(b, test *flow.Block, report *Loop) {
 		block.LiveOut = s.AfterLoop(b).Or(s.reserved)
 	}
 	block.Loop = true
-	best, worst := plan.Pace(plan.Unchanged(written), (b.End()-4*uint32(len(written)))%8 != 0, hinting == plan.HintedBefore, s.options.Chip)
-	if hinting == plan.HintedBefore && (test != nil || s.movableLabel(b, false) < 0) {
-		hinting = plan.HintedInside // the old hint's target will not be the kernel
-	}
+	best, worst := plan.Pace(plan.Unchanged(written), (b.End()-4*uint32(len(written)))%8 != 0, hintedBefore, s.options.Chip)
 	if s.Object.Sections[b.Section].Align >= 128 && best != worst {
-		best = plan.AsLoop(plan.Unchanged(written), b.End()-4*uint32(len(written)), hinting != plan.Unhinted).Steady(s.options.Chip).PerIteration()
+		best = plan.AsLoop(plan.Unchanged(written), b.End()-4*uint32(len(written)), hintedBefore).Steady(s.options.Chip).PerIteration()
 		worst = best
 	}
 	l := plan.Improve(block, s.steps, hinting)
@@ -178,7 +190,7 @@ func (s *scheduler) adopt(r *rewrite) bool {
 	for _, h := range s.Hints {
 		switch {
 		case s.hints[h.Statement] == nil || h.Branch == nil:
-		case h.In == r.block, r.loop.OwnHint && s.open(h.In) && !h.In.IsLoop() && (h.Branch == r.block || !s.inReach(h)):
+		case h.In == r.block, spans(h, r.block) && r.loop.Hinted && s.open(h.In) && !h.In.IsLoop() && (h.Branch == r.block && r.loop.OwnHint || h.Branch != r.block && !s.inReach(h)):
 			useless = append(useless, h)
 		case !s.inReach(h) && spans(h, r.block):
 			delete(s.rewrites, r.block)
@@ -210,16 +222,23 @@ func spans(h *flow.Hint, b *flow.Block) bool {
 }
 
 // inReach reports whether a hint can still name its branch, with the rewrites as they stand.
-func (s *scheduler) inReach(h *flow.Hint) bool {
+func (s *scheduler) inReach(h *flow.Hint) bool { return s.slack(h) >= 0 }
+
+// slack returns how many words further from a hint its branch could be.
+func (s *scheduler) slack(h *flow.Hint) int {
 	lines := s.lines(h.In)
-	at := slices.IndexFunc(lines, func(l plan.Line) bool { return l.Source == h.Statement && l.Word.Info().Has(isa.Hint) })
-	if h.Branch.Index < h.In.Index {
-		return at+s.wordsBetween(h.Branch, h.In)+s.growth(h.Branch) < plan.HintReach
+	at := slices.IndexFunc(lines, func(l plan.Line) bool { return l.Source == h.Statement && plan.IsHint(l.Word) })
+	words := len(lines) - 1 - at
+	switch r := s.rewrites[h.Branch]; {
+	case h.Branch.Index < h.In.Index:
+		words = at + 1 + s.wordsBetween(h.Branch, h.In) + max(s.growth(h.Branch), 0)
+	case h.Branch == h.In:
+	case r != nil:
+		words += s.wordsBetween(h.In, h.Branch) + r.wordsToBranch()
+	default:
+		words += s.wordsBetween(h.In, h.Branch) + len(h.Branch.Ops)
 	}
-	if h.Branch == h.In {
-		return len(lines)-1-at <= plan.HintReach
-	}
-	return len(lines)-1-at+s.wordsBetween(h.In, h.Branch)+len(h.Branch.Ops)+s.growth(h.Branch) <= plan.HintReach
+	return plan.HintReach - words
 }
 
 func (s *scheduler) growth(b *flow.Block) int {

@@ -97,6 +97,7 @@ func run(c *command.Command, ctx *cli.Context) error {
 type program struct {
 	spec    *runspec.Spec
 	flags   *cli.Context
+	files   []spukit.File
 	execute func(context.Context, *runspec.Run) (*emu.Result, error)
 
 	run   *runspec.Run
@@ -109,6 +110,7 @@ func (p *program) build(c *command.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	p.files = files
 	if isHost, err := p.buildHost(files); isHost || err != nil {
 		return err
 	}
@@ -123,6 +125,7 @@ func (p *program) launch(ctx context.Context, config emu.Config) (result *emu.Re
 	if p.views, err = newViews(p.flags, config.Stderr); err != nil {
 		return nil, err
 	}
+	p.views.rescheduled = p.rescheduler()
 	spec := *p.spec
 	spec.Config = config
 	spec.Config.OnLoad = func(s *emu.SPE) {

@@ -34,6 +34,8 @@ type views struct {
 	recorder *report.Recorder
 	trace    *report.Trace
 	earlier  *emu.Result
+
+	rescheduled func(file string, line int, iterations uint64) string
 }
 
 func newViews(ctx *cli.Context, stderr io.Writer) (*views, error) {
@@ -108,6 +110,7 @@ func (v *views) finish(m *emu.Machine) error {
 	}
 	if v.recorder != nil {
 		r := v.recorder.Report(m)
+		r.Rescheduled = v.rescheduled
 		if v.ctx.Bool("explain") {
 			show(r.WriteExplanation)
 		}

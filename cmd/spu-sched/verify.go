@@ -56,7 +56,7 @@ func check(ctx *cli.Context, spec *runspec.Spec, files []spukit.File, scheduled 
 func compared(ctx *cli.Context, spec *runspec.Spec) (registers []int) {
 	const firstResult, firstPreserved = 3, 80
 	for r := range isa.NumRegs {
-		returned := r == 1 || r >= firstPreserved || r >= firstResult && r < firstResult+max(ctx.Int("results"), 1)
+		returned := r >= firstPreserved || r >= firstResult && r < firstResult+max(ctx.Int("results"), 1)
 		printed := slices.ContainsFunc(spec.Prints, func(query string) bool {
 			target, _, _ := strings.Cut(query, ":")
 			return target == fmt.Sprintf("$%d", r)

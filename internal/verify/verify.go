@@ -66,7 +66,7 @@ type comparison struct {
 }
 
 // Differences lists what differs between two runs: how they ended, their output, buffers, mailboxes,
-// flags and data in local store, and the given registers.
+// flags, stack pointer and data in local store, and the given registers.
 func Differences(old, now *Run, registers []int) []string {
 	c := &comparison{old: old, now: now}
 	if now.Result.Error != nil {
@@ -91,6 +91,9 @@ func Differences(old, now *Run, registers []int) []string {
 		}
 		if a.FPSCR != b.FPSCR {
 			c.note("%sthe floating-point flags: %v, then %v", prefix, a.FPSCR, b.FPSCR)
+		}
+		if a.Registers[1].Preferred() != b.Registers[1].Preferred() {
+			c.note("%sthe stack pointer", prefix)
 		}
 		for _, r := range registers {
 			if !c.sameQuad(a.Registers[r], b.Registers[r]) {

@@ -13,7 +13,7 @@ import (
 func (p *Program) fixBlocks() {
 	const counted = "an address in it is worked out from a distance"
 	for _, b := range p.Blocks {
-		if !(source.Span{File: p.File, From: b.Lead, To: b.Last}).Movable() {
+		if !(source.Span{File: p.File, From: b.First, To: b.Last}).Movable() {
 			b.fix("it sets a symbol anew that was no plain number")
 		}
 		for i, op := range b.Ops {

@@ -58,7 +58,7 @@ type Function struct {
 // A Hint is an instruction that predicts the branch of a block.
 type Hint struct {
 	Statement  int
-	In, Branch *Block // Branch is nil if it names no branch
+	In, Branch *Block // Branch is nil if it names no branch, or the wrong target
 }
 
 // A Program is the code of a file.
@@ -142,15 +142,17 @@ func (p *Program) symbol(r elf.Reloc) plan.Symbol {
 
 func placeOf(s plan.Symbol) (Place, bool) { return Place{s.Base - 1, uint32(s.Offset)}, s.Section }
 
-// findEntries notes every place that something refers to, other than a hint naming its branch or debugging data.
+// findEntries notes every place that something refers to, other than a hint or debugging data.
 func (p *Program) findEntries() {
 	for i, s := range p.Statements {
 		if s.Role == source.Expansion || s.Kind == asm.Label || s.Section >= 0 && p.Object.Sections[s.Section].Flags&elf.Alloc == 0 && s.Size > 0 {
 			continue
 		}
-		isHint := p.isCode(i) && p.Op(i).Word.Info().Has(isa.Hint)
+		if p.isCode(i) && p.Op(i).Word.Info().Has(isa.Hint) {
+			continue
+		}
 		for _, r := range p.References(i) {
-			if r.Label != i && (!isHint || r.Operand > 0) {
+			if r.Label != i {
 				p.mentions[r.Label] = append(p.mentions[r.Label], i)
 			}
 		}
@@ -161,7 +163,7 @@ func (p *Program) findEntries() {
 		}
 	}
 	for at, r := range p.relocs {
-		if target, ok := placeOf(p.symbol(r)); ok && p.Object.Sections[at.Section].Flags&elf.Alloc != 0 && r.Type != elf.RelocRel9 && r.Type != elf.RelocRel9I {
+		if target, ok := placeOf(p.symbol(r)); ok && p.Object.Sections[at.Section].Flags&elf.Alloc != 0 && r.Type == elf.RelocAddr32 {
 			p.entered[target] = true
 		}
 	}
@@ -268,7 +270,7 @@ func (p *Program) connect() {
 					at = p.place(references[0].Label)
 				}
 				h := &Hint{Statement: op.Source, In: b}
-				if named, _ := p.reached(at); named != nil && named.End()-4 == at.Offset && named.Exit().Info().Has(isa.Branch) {
+				if named, _ := p.reached(at); named != nil && named.End()-4 == at.Offset && named.Exit().Info().Has(isa.Branch) && aimsAt(op, named) {
 					h.Branch = named
 				}
 				p.Hints = append(p.Hints, h)
@@ -277,17 +279,21 @@ func (p *Program) connect() {
 	}
 }
 
+// aimsAt reports whether a hint may predict where a block's branch goes.
+func aimsAt(hint plan.Op, b *Block) bool {
+	target := b.Ops[len(b.Ops)-1].Symbol
+	return !hint.Symbol.Section || !target.Section || hint.Symbol == target
+}
+
 // OnlyBranchesTo reports whether a label is used by nothing but a block's own branch, and hints.
 func (p *Program) OnlyBranchesTo(label int, b *Block) bool {
-	return !slices.ContainsFunc(p.mentions[label], func(i int) bool {
-		return i != b.Last && (!p.isCode(i) || !p.Op(i).Word.Info().Has(isa.Hint))
-	})
+	return !slices.ContainsFunc(p.mentions[label], func(i int) bool { return i != b.Last })
 }
 
 func (p *Program) findFunctions() {
 	entries := map[Place]string{}
 	for _, s := range p.Object.Symbols {
-		if s.Section >= 0 && (s.Bind != elf.Local || s.Type == elf.Func) {
+		if s.Section >= 0 && (s.Bind != elf.Local || s.Type == elf.FuncSymbol) {
 			entries[Place{s.Section, s.Value}] = s.Name
 		}
 	}
@@ -304,7 +310,7 @@ func (p *Program) findFunctions() {
 		}
 		b.Function, f.Blocks = f, append(f.Blocks, b)
 		b.Open = isEntry || len(b.Sources) == 0 || slices.ContainsFunc(b.Labels, func(label int) bool {
-			return slices.ContainsFunc(p.mentions[label], func(i int) bool { return !p.isCode(i) || !p.Op(i).Word.Info().Has(isa.Branch|isa.Hint) })
+			return slices.ContainsFunc(p.mentions[label], func(i int) bool { return !p.isCode(i) || !p.Op(i).Word.Info().Has(isa.Branch) })
 		})
 	}
 }

@@ -37,14 +37,13 @@ const (
 )
 
 // Hinting says what predicts a loop's branch as it was written.
-type Hinting uint8
-
-// The kinds of hinting.
-const (
-	Unhinted Hinting = iota
-	HintedInside
-	HintedBefore
-)
+type Hinting struct {
+	Hinted bool
+	// Reach is how many words after the start of the block the branch may come, for a hint before it to serve still.
+	Reach int
+	// PastCode is set if that hint's target can be moved past a prologue.
+	PastCode bool
+}
 
 // A search looks for the fastest form of one loop.
 type search struct {
@@ -127,14 +126,19 @@ func (s *search) finish(drafts []draft, copies int) *Loop {
 	return s.measure(l, kernelAt)
 }
 
-func (s *search) hints() bool { return s.steps.Hint || s.hinting != Unhinted }
+func (s *search) hints() bool { return s.steps.Hint || s.hinting.Hinted }
 
 // measure adds the kernel's hints to a loop that is laid out, and times it.
 func (s *search) measure(l *Loop, at parity) *Loop {
 	before, kernel := &l.Pieces[l.Kernel-1], &l.Pieces[l.Kernel]
 	const hintedFromBefore = HintReach - 2*lineWords // words of kernel, leaving room for alignment and hbrp
 	l.Hinted = s.hints()
-	l.OwnHint = l.Hinted && (s.hinting != HintedBefore || l.Kernel > 1 || len(before.Lines) > 0 || len(kernel.Lines) > max(hintedFromBefore, len(s.Ops)))
+	starves := len(kernel.Lines) > 2*lineWords && MayStarve(kernel.Lines) && s.hints() && at == 0
+	entry, words := len(before.Lines)+len(l.Pieces[0].Lines)*(l.Kernel-1), len(kernel.Lines)+kernel.Align/8
+	if starves {
+		words += lineWords + 2*words/lineWords
+	}
+	l.OwnHint = l.Hinted && (entry+words > s.hinting.Reach || entry > 0 && !s.hinting.PastCode)
 	hint := Add("hbrr", l.Kernel)
 	switch {
 	case !l.OwnHint:
@@ -149,7 +153,7 @@ func (s *search) measure(l *Loop, at parity) *Loop {
 		}
 		before.Lines = withHint(before.Lines, hint, start, len(kernel.Lines))
 	}
-	if len(kernel.Lines) > 2*lineWords && MayStarve(kernel.Lines) && s.hints() && at == 0 {
+	if starves {
 		kernel.Align, kernel.Lines = 4*lineWords, feedAligned(kernel.Lines, s.Chip)
 	}
 	if kernel.Align == 4*lineWords {

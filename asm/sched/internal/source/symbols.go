@@ -65,6 +65,9 @@ func (f *File) indexSymbols() {
 			f.labels[f.LabelName(i)] = append(f.labels[f.LabelName(i)], i)
 			continue
 		}
+		if s.Kind == asm.MacroCall {
+			continue // its arguments turn up in what it expands to
+		}
 		target := s.target()
 		if target != "" {
 			f.assigned[target] = append(f.assigned[target], i)
@@ -187,8 +190,12 @@ func (p Span) fleeting(name string, statement int) bool {
 // Movable reports whether every symbol that the span sets anew, after some statement has used it, had a known value.
 func (p Span) Movable() bool {
 	for i := p.From; i <= p.To; i++ {
-		if name := p.Statements[i].Assigns; name != "" && len(between(p.mentions[name], p.From, i)) > 0 {
-			if _, known := p.valueAt(name, between(p.mentions[name], p.From, i)[0]); !known {
+		name := p.Statements[i].Assigns
+		if name == "" || between(p.assigned[name], p.From, i)[0] != i {
+			continue
+		}
+		for _, use := range between(p.mentions[name], p.From, i-1) {
+			if _, known := p.valueAt(name, use); !known && p.Statements[use].Role != Expansion {
 				return false
 			}
 		}

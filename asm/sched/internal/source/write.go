@@ -121,7 +121,7 @@ func indented(s *Statement, text string) string {
 	if s.Kind == asm.Label {
 		return text
 	}
-	if at := strings.IndexAny(text, " \t"); at > 0 {
+	if at := syntax.NameLength(text); at > 0 && at < len(text) {
 		text = text[:at] + "\t" + strings.TrimLeft(text[at:], " \t")
 	}
 	return "\t" + text

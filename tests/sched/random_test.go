@@ -1,0 +1,165 @@
+// Package sched holds the scheduler against the emulator: scheduled code must compute the same, in no more cycles.
+package sched
+
+import (
+	"bytes"
+	"flag"
+	"math/rand/v2"
+	"regexp"
+	"strconv"
+	"testing"
+
+	"github.com/spukit/spukit"
+	"github.com/spukit/spukit/asm/sched"
+	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/isa"
+)
+
+var (
+	firstSeed = flag.Uint64("first", 0, "the first seed of the random programs")
+	seeds     = flag.Uint64("seeds", 40, "how many random programs of each kind to try")
+)
+
+func schedule(t testing.TB, name string, text []byte, options sched.Options) *sched.Result {
+	t.Helper()
+	options.Assembler.Library = spukit.Library()
+	result, err := sched.Schedule(name, text, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func build(t testing.TB, text []byte) *elf.Image {
+	t.Helper()
+	image, warnings, err := spukit.Build([]spukit.File{{Name: "kernel.s", Data: text}}, spukit.Options{Call: "kernel"})
+	if err != nil || len(warnings) > 0 {
+		t.Fatalf("%v%v\n%s", err, warnings, text)
+	}
+	return image
+}
+
+// An outcome is what a call leaves behind.
+type outcome struct {
+	emu.SPEResult
+	memory []byte
+}
+
+// noise fills registers and memory.
+var noise = func() []byte {
+	data := make([]byte, areaBytes)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data) // it cannot fail
+	return data
+}()
+
+const areaAddress = 0x10000
+
+// call runs kernel with noise in the area and in every register but for its arguments.
+func call(t testing.TB, image *elf.Image, chip isa.Chip, arguments ...uint32) outcome {
+	t.Helper()
+	m, err := emu.New(emu.Config{Model: [...]emu.Model{emu.PS3, emu.QS22}[chip], Engine: "interp", Checks: emu.NoChecks, MaxCycles: 1e6})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := m.Execute(t.Context(), emu.Job{Image: image, Call: "kernel", Prepare: func(s *emu.SPE) error {
+		for r := 2; r < isa.NumRegs; r++ {
+			s.SetRegister(r, spu.FromBytes(noise[16*r:]))
+		}
+		for i, argument := range arguments {
+			s.SetRegister(3+i, spu.Splat(argument))
+		}
+		copy(s.Core().LS[areaAddress:], noise)
+		return nil
+	}})
+	if err != nil {
+		t.Error(err)
+	}
+	return outcome{result.SPEs[0], m.SPEs()[0].Core().LS[areaAddress : areaAddress+areaBytes]}
+}
+
+// expectSame compares memory, the flags, the live registers and those that a function must preserve.
+func expectSame(t testing.TB, want, got outcome, live func(register int) bool) {
+	t.Helper()
+	for r := 3; r < isa.NumRegs; r++ {
+		if (r >= 80 || live(r)) && got.Registers[r] != want.Registers[r] {
+			t.Errorf("$%d is %v, want %v", r, got.Registers[r], want.Registers[r])
+		}
+	}
+	if !bytes.Equal(got.memory, want.memory) || got.FPSCR != want.FPSCR {
+		t.Errorf("memory or the flags differ")
+	}
+}
+
+// pace measures the cycles of an iteration. Every unrolling divides the difference of the two trip counts.
+func pace(run func(trips uint32) outcome) float64 {
+	const few, more = 48, 120
+	return float64(run(few+more).Cycles-run(few).Cycles) / more
+}
+
+var register, ignored = regexp.MustCompile(`\$\d+`), regexp.MustCompile(`nop .*`)
+
+func TestRandomLoops(t *testing.T) { testRandom(t, true) }
+
+func TestRandomBlocks(t *testing.T) { testRandom(t, false) }
+
+func testRandom(t *testing.T, plain bool) {
+	pipelined := uint64(0)
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		g := newGenerator(seed)
+		size := 1 + g.IntN(24)
+		if seed%40 == 39 {
+			size = 60 + g.IntN(240)
+		}
+		text := []byte(g.program(size, plain))
+		options := sched.Options{Chip: g.chip, NoAlias: g.apart}
+		// The helper's registers are the caller's business only if the caller names them too.
+		own, _, _ := bytes.Cut(text, []byte("helper:"))
+		named := map[string]bool{}
+		for _, name := range register.FindAll(ignored.ReplaceAll(own, nil), -1) {
+			named[string(name[1:])] = true
+		}
+		live := func(r int) bool { return r <= 18 || named[strconv.Itoa(r)] }
+		if g.IntN(3) == 0 {
+			options.Steps = sched.Steps(1 + g.IntN(int(sched.AllSteps)))
+		}
+		if g.IntN(4) == 0 {
+			options.Results = 1 + g.IntN(20)
+			live = func(r int) bool { return r < 3+options.Results }
+		}
+		result := schedule(t, "kernel.s", text, options)
+		before, after := build(t, text), build(t, result.Source)
+		loop := result.Loops[0]
+		for trips := uint32(1); trips <= uint32(loop.Stages+loop.Unroll+1) && !t.Failed(); trips++ {
+			want, got := call(t, before, g.chip, trips), call(t, after, g.chip, trips)
+			if expectSame(t, want, got, live); t.Failed() {
+				t.Logf("with %d iterations", trips)
+			}
+		}
+		if plain && !t.Failed() {
+			old := pace(func(trips uint32) outcome { return call(t, before, g.chip, trips) })
+			now := pace(func(trips uint32) outcome { return call(t, after, g.chip, trips) })
+			// A miss takes a cycle more or less by the address that it goes to.
+			margin := 1.0
+			if options.Steps == 0 && loop.After < loop.Before {
+				margin = 0
+			}
+			if now > old+margin || now > loop.After+margin {
+				t.Errorf("an iteration takes %g cycles; it took %g, and the report says %g", now, old, loop.After)
+			}
+		}
+		if len(result.Skipped) > 0 {
+			t.Errorf("left alone: %v", result.Skipped)
+		}
+		if t.Failed() {
+			t.Fatalf("seed %d, %+v\n%s\n%s", seed, options, text, result.Source)
+		}
+		if loop.Stages > 1 {
+			pipelined++
+		}
+	}
+	if t.Logf("%d of %d were pipelined", pipelined, *seeds); pipelined < *seeds/20 {
+		t.Error("that is too few to test much")
+	}
+}
