@@ -7,7 +7,7 @@ import (
 
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/isa"
 )
 
 func ExampleBuild() {
@@ -24,7 +24,7 @@ square:	mpyu	$3, $3, $3
 		log.Fatal(err)
 	}
 	result, err := machine.Execute(context.Background(), emu.Job{Image: image, Call: "square", Prepare: func(s *emu.SPE) error {
-		s.SetRegister(3, spu.Words(1, 2, 3, 12))
+		s.SetRegister(3, isa.Words(1, 2, 3, 12))
 		return nil
 	}})
 	if err != nil {

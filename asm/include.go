@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/spukit/spukit/asm/cpp"
+	"github.com/spukit/spukit/asm/internal/cpp"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/textfile"

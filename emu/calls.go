@@ -3,8 +3,8 @@ package emu
 import (
 	"fmt"
 
-	"github.com/spukit/spukit/emu/hostcall"
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu/internal/hostcall"
+	"github.com/spukit/spukit/emu/internal/memory"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -87,7 +87,7 @@ func (s *SPE) threadPrintf() {
 // heap is the main memory that assisted calls allocate from.
 type heap struct {
 	*memory.Space
-	blocks map[uint64]*memory.Buffer
+	blocks map[uint64]*memory.Block
 }
 
 func (h heap) Alloc(size, align uint64) (uint64, error) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/spukit/spukit/elf"
-	"github.com/spukit/spukit/emu/spu"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -19,8 +18,21 @@ const (
 	maxArgvBytes  = 4096
 )
 
-// SetRegister sets a register, from 0 to 127.
-func (s *SPE) SetRegister(reg int, value spu.Quad) {
+// Register returns a register, from 0 to 127. Any other, and those of a closed SPE, read as zero.
+func (s *SPE) Register(reg int) isa.Quad {
+	if !s.hasRegister(reg) {
+		return isa.Quad{}
+	}
+	return s.core.Regs[reg]
+}
+
+func (s *SPE) hasRegister(reg int) bool { return s.core != nil && reg >= 0 && reg < isa.NumRegs }
+
+// SetRegister sets a register, from 0 to 127. It does nothing for any other, or on a closed SPE.
+func (s *SPE) SetRegister(reg int, value isa.Quad) {
+	if !s.hasRegister(reg) {
+		return
+	}
 	s.core.Regs[reg] = value
 	if s.checker != nil {
 		s.checker.Define(uint8(reg))
@@ -31,9 +43,9 @@ func (s *SPE) SetRegister(reg int, value spu.Quad) {
 // stack in $1, 0 in $2, then four 64-bit values: the SPE's number, argp, envp
 // and the effective address of local store.
 func (s *SPE) SetArgs(argp, envp uint64) {
-	s.SetRegister(1, spu.Splat(stackTop))
+	s.SetRegister(1, isa.Splat(stackTop))
 	for i, value := range [...]uint64{0, uint64(s.number), argp, envp, s.LocalStoreAddr()} {
-		s.SetRegister(2+i, spu.Quad{Hi: value})
+		s.SetRegister(2+i, isa.Quad{Hi: value})
 	}
 }
 
@@ -63,14 +75,14 @@ func (s *SPE) SetArgv(args []string) error {
 		next += copy(block[next:], arg) + 1
 	}
 	s.core.Invalidate(addr, uint32(size))
-	buffer, err := s.machine.memory.Alloc("the program's arguments", uint64(size))
+	buffer, err := s.machine.alloc("the program's arguments", uint64(size))
 	if err != nil {
 		return err
 	}
-	s.SetRegister(1, spu.Splat(addr-16))
-	s.SetRegister(3, spu.Scalar(uint32(len(args))))
-	s.SetRegister(4, spu.Words(addr, uint32(buffer.Addr()>>32), uint32(buffer.Addr()), uint32(size)))
-	s.SetRegister(5, spu.Quad{})
+	s.SetRegister(1, isa.Splat(addr-16))
+	s.SetRegister(3, isa.Scalar(uint32(len(args))))
+	s.SetRegister(4, isa.Words(addr, uint32(buffer.Addr()>>32), uint32(buffer.Addr()), uint32(size)))
+	s.SetRegister(5, isa.Quad{})
 	_, err = buffer.WriteAt(block, 0)
 	return err
 }
@@ -111,11 +123,11 @@ func (s *SPE) SetCall(function string) error {
 	frame := top - 32
 	room := frame - min(s.programEnd(), frame)
 	if room > 0 {
-		spu.Splat(top).Put(s.core.LS[frame:])
+		isa.Splat(top).Put(s.core.LS[frame:])
 		s.core.Invalidate(frame, 16)
 	}
-	s.SetRegister(0, spu.Scalar(returnAddress))
-	s.SetRegister(1, spu.Words(frame, room, 0, 0))
+	s.SetRegister(0, isa.Scalar(returnAddress))
+	s.SetRegister(1, isa.Words(frame, room, 0, 0))
 	s.core.PC, s.called, s.calling = symbol.Value, symbol.Value, true
 	s.core.SetTrap(returnAddress)
 	return nil

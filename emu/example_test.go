@@ -10,7 +10,6 @@ import (
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/mfc"
 )
 
 func must[T any](value T, err error) T {
@@ -158,7 +157,7 @@ func ExampleSPE_DMA() {
 	spe, data := load(m, image, emu.SPEOptions{}), must(m.Alloc("data", 16))
 	run(m, func(t *emu.Thread) error {
 		const tag = 3
-		if err := spe.DMA(t, mfc.Request{Op: mfc.Put, LSA: greeting.Value, EA: data.Addr(), Size: 16, Tag: tag}); err != nil {
+		if err := spe.DMA(t, emu.Request{Op: emu.Put, LSA: greeting.Value, EA: data.Addr(), Size: 16, Tag: tag}); err != nil {
 			return err
 		}
 		spe.WaitDMA(t, 1<<tag)

@@ -2,9 +2,9 @@ package emu
 
 import (
 	"github.com/spukit/spukit/emu/internal/clock"
-	"github.com/spukit/spukit/emu/mfc"
-	"github.com/spukit/spukit/emu/pipeline"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/emu/internal/mfc"
+	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -51,9 +51,7 @@ type execution struct {
 	stolenTenths                uint64 // of a cycle, not charged yet
 }
 
-// MachineCycle converts a cycle of the core's clock, from since the SPE last
-// began to run, to the machine's clock.
-func (s *SPE) MachineCycle(coreCycle uint64) uint64 { return coreCycle + s.offset }
+func (s *SPE) machineCycle(coreCycle uint64) uint64 { return coreCycle + s.offset }
 
 // step runs slices for as long as nothing else in the machine is due.
 func (s *SPE) step() {
@@ -218,8 +216,8 @@ func (s *SPE) interruptBit() uint32 {
 // countWait brings the core's clock up to the machine's, when a wait on a
 // channel ends in some other way than by the instruction's completion.
 func (s *SPE) countWait() {
-	if now := s.machine.Now(); s.blocked && s.seat != noSeat && now > s.MachineCycle(s.core.Cycles()) {
-		s.core.Stall(now-s.MachineCycle(s.core.Cycles()), pipeline.ChannelStall)
+	if now := s.machine.Now(); s.blocked && s.seat != noSeat && now > s.machineCycle(s.core.Cycles()) {
+		s.core.Stall(now-s.machineCycle(s.core.Cycles()), pipeline.ChannelStall)
 	}
 }
 
@@ -228,7 +226,7 @@ func (s *SPE) unblock() {
 		return
 	}
 	s.blocked = false
-	for _, o := range s.observers {
+	for _, o := range s.public {
 		if o.OnWait != nil {
 			o.OnWait(Wait{Channel: s.exit.Inst.RA(), PC: s.exit.PC, From: s.blockedAt, To: s.machine.Now()})
 		}

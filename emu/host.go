@@ -2,8 +2,6 @@ package emu
 
 import (
 	"fmt"
-
-	"github.com/spukit/spukit/emu/mfc"
 )
 
 // This file is the host's side of an SPE's registers. Each access costs the
@@ -69,30 +67,6 @@ func (s *SPE) Signal1(t *Thread, word uint32) {
 func (s *SPE) Signal2(t *Thread, word uint32) {
 	t.access()
 	s.unit.Signal(2, word)
-}
-
-// DMA puts a command in the proxy queue, waiting for room. As for the SPU, a
-// get moves data into local store.
-func (s *SPE) DMA(t *Thread, r mfc.Request) error {
-	s.await(t, "room in the proxy queue of %v", func() bool { return s.unit.ProxyRoom() > 0 })
-	if s.core == nil {
-		return s.errClosed()
-	}
-	if _, err := s.unit.Proxy(r); err != nil {
-		return s.refusal(err)
-	}
-	return nil
-}
-
-// WaitDMA waits until no proxy command has a tag in the mask.
-func (s *SPE) WaitDMA(t *Thread, mask uint32) {
-	s.await(t, "the proxy commands of %v", func() bool { return s.unit.ProxyBusy()&mask == 0 })
-}
-
-// IdleTags returns the tags of a mask that have no proxy command.
-func (s *SPE) IdleTags(t *Thread, mask uint32) uint32 {
-	t.access()
-	return mask &^ s.unit.ProxyBusy()
 }
 
 // Events is a set of the conditions of an SPE that a host can wait for. They

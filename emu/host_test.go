@@ -8,7 +8,7 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
-	"github.com/spukit/spukit/emu/mfc"
+	"github.com/spukit/spukit/internal/inside"
 )
 
 // host runs a host program on a machine with some loaded contexts.
@@ -92,12 +92,12 @@ func TestProxyQueue(t *testing.T) {
 		data := emutest.Must(th.Machine().Alloc("data", 1<<20))
 		emutest.Expect(t, "store", data.Store(0, uint32(7)), nil)
 		for i := range uint32(12) { // more than the queue holds
-			emutest.Expect(t, "get", s.DMA(th, mfc.Request{Op: mfc.Get, LSA: 0x8000 + i<<14, EA: data.Addr(), Size: 16384, Tag: 3}), nil)
+			emutest.Expect(t, "get", s.DMA(th, emu.Request{Op: emu.Get, LSA: 0x8000 + i<<14, EA: data.Addr(), Size: 16384, Tag: 3}), nil)
 		}
 		emutest.Expect(t, "idle tags", s.IdleTags(th, 0xf), 7)
 		s.WaitDMA(th, 1<<3)
-		emutest.Expect(t, "the last word", s.Core().Word(0x8000+11<<14), 7)
-		wantError(t, s.DMA(th, mfc.Request{Op: mfc.Get, EA: data.Addr(), Size: 3}), emu.DMAAlignment, "in the proxy queue of SPE 0")
+		emutest.Expect(t, "the last word", inside.Of(s).Core().Word(0x8000+11<<14), 7)
+		wantError(t, s.DMA(th, emu.Request{Op: emu.Get, EA: data.Addr(), Size: 3}), emu.DMAAlignment, "in the proxy queue of SPE 0")
 	})
 }
 
@@ -141,7 +141,7 @@ func TestHostOverrunsAMailboxThroughItsRegister(t *testing.T) {
 	for words, warnings := range map[int]int{4: 0, 6: 1} {
 		r, _ := host(t, emu.Config{}, emu.SPEOptions{}, 1, "", func(th *emu.Thread, spes []*emu.SPE) {
 			for range words {
-				emutest.Expect(t, "write", th.Machine().Memory().Write(spes[0].ProblemStateAddr()+0x400c, []byte{0, 0, 0, 1}), nil)
+				emutest.Expect(t, "write", th.Machine().WriteMemory(spes[0].ProblemStateAddr()+0x400c, []byte{0, 0, 0, 1}), nil)
 			}
 		})
 		emutest.Expect(t, fmt.Sprint("warnings for ", words), len(r.Warnings), warnings)
@@ -182,7 +182,7 @@ func TestSpinningContextsAreTimeSliced(t *testing.T) {
 		}
 		spes[6].WriteMailbox(th, 1)
 		spes[6].ReadMailbox(th)
-		emutest.Expect(t, "whole slices waited", th.Now()/th.Machine().Parameters().TimeSlice.Value, 1)
+		emutest.Expect(t, "whole slices waited", th.Now()/inside.Of(th.Machine()).Parameters().TimeSlice.Value, 1)
 		th.Exit(0)
 	})
 	emutest.Expect(t, "error", err, nil)
@@ -200,7 +200,7 @@ func TestContextsCanBeReloadedAndClosed(t *testing.T) {
 		}
 		emutest.Expect(t, "close", s.Close(), nil)
 		_, runErr := s.Run(th)
-		for _, err := range []error{runErr, s.Load(image), s.Close(), s.SetCall("_start"), s.SetArgv(nil), s.DMA(th, mfc.Request{Op: mfc.Get})} {
+		for _, err := range []error{runErr, s.Load(image), s.Close(), s.SetCall("_start"), s.SetArgv(nil), s.DMA(th, emu.Request{Op: emu.Get})} {
 			emutest.Expect(t, "use after Close", fmt.Sprint(err), "SPE 0 is closed")
 		}
 		emutest.Expect(t, "the number is free again", emutest.Must(th.Machine().NewSPE(emu.SPEOptions{})).Number(), 0)
@@ -211,7 +211,7 @@ func TestContextsCanBeReloadedAndClosed(t *testing.T) {
 func TestRunControlRegisterPausesAndResumes(t *testing.T) {
 	withSPE(t, echo, func(th *emu.Thread, s *emu.SPE) {
 		control := func(run byte) {
-			emutest.Expect(t, "write", th.Machine().Memory().Write(s.ProblemStateAddr()+0x401c, []byte{0, 0, 0, run}), nil)
+			emutest.Expect(t, "write", th.Machine().WriteMemory(s.ProblemStateAddr()+0x401c, []byte{0, 0, 0, run}), nil)
 			th.Sleep(1000)
 		}
 		control(1)

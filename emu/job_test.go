@@ -9,7 +9,8 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/isa"
 )
 
 func wantError(t *testing.T, err error, reason emu.Reason, parts ...string) {
@@ -49,7 +50,7 @@ twice:	stqd	$0, 16($1)
 	a	$3, $3, $3
 	bi	$0`),
 		Call:    "twice",
-		Prepare: func(s *emu.SPE) error { s.SetRegister(3, spu.Scalar(21)); return nil },
+		Prepare: func(s *emu.SPE) error { s.SetRegister(3, isa.Scalar(21)); return nil },
 	})
 	emutest.Expect(t, "error", r.Err, nil)
 	emutest.Expect(t, "$3", r.Reg(0, 3), 42)

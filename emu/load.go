@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/elf"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/emu/internal/spu"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -44,9 +44,7 @@ func (s *SPE) Load(image *elf.Image) error {
 	return nil
 }
 
-// LoadEmbedded is Load for an image that a PowerPC program has in its own
-// memory at addr, already relocated. The section .toe is filled from its shadow.
-func (s *SPE) LoadEmbedded(image *elf.Image, addr uint64, shadow []byte) error {
+func (s *SPE) loadEmbedded(image *elf.Image, addr uint64, shadow []byte) error {
 	if err := s.checkLoad(image); err != nil {
 		return err
 	}
@@ -123,7 +121,7 @@ func (m *Machine) place(image *elf.Image) (file []byte, addr uint64, err error) 
 	}
 	resident, known := m.images[image]
 	if !known {
-		if resident, err = m.memory.Alloc("the image "+image.Name, uint64(len(image.Data))); err != nil {
+		if resident, err = m.alloc("the image "+image.Name, uint64(len(image.Data))); err != nil {
 			return nil, 0, err
 		}
 	}

@@ -13,84 +13,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"os"
 	"sync/atomic"
 	"time"
 
 	"github.com/spukit/spukit/elf"
-	"github.com/spukit/spukit/emu/check"
-	"github.com/spukit/spukit/emu/hostcall"
+	"github.com/spukit/spukit/emu/internal/check"
 	"github.com/spukit/spukit/emu/internal/clock"
-	"github.com/spukit/spukit/emu/jit"
-	"github.com/spukit/spukit/emu/memory"
-	"github.com/spukit/spukit/emu/mfc"
+	"github.com/spukit/spukit/emu/internal/hostcall"
+	"github.com/spukit/spukit/emu/internal/jit"
+	"github.com/spukit/spukit/emu/internal/memory"
+	"github.com/spukit/spukit/emu/internal/mfc"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/inside"
 )
 
 // A Diagnostic is a warning or an error, with its source line.
 type Diagnostic = diag.Diagnostic
 
-// A Model names a machine.
-type Model string
-
-// The models.
-const (
-	PS3  Model = "ps3"  // 6 SPEs; the default
-	QS20 Model = "qs20" // 16 SPEs
-	QS22 Model = "qs22" // 16 SPEs of the PowerXCell 8i
-)
-
-// An Engine is a way to execute SPU code. All give the same results and cycles.
-type Engine string
-
-// The engines.
-const (
-	Auto        Engine = "auto" // the fastest that the host allows; the default
-	Interpreter Engine = "interp"
-	JIT         Engine = "jit"
-)
-
-// Checks says what happens when a program makes a mistake that the hardware
-// would let pass. What the hardware refuses is a fault at every level.
-type Checks uint8
-
-// The levels of checking.
-const (
-	Warn     Checks = iota // report each place once, and go on
-	Strict                 // stop, and also check registers and the calling convention
-	NoChecks               // do not look
-)
-
-// A Config describes a machine. The zero value is a PS3 with timing and
-// warnings, whose programs have no input, output or files.
-type Config struct {
-	Model  Model
-	Engine Engine
-	Checks Checks
-	Fast   bool // an instruction takes one cycle; DMA keeps its timing
-	JIT    jit.Options
-
-	// MaxCycles ends a run that takes longer. Zero is no limit.
-	MaxCycles uint64
-	// LaunchCycles is the host's cost of starting a freshly loaded SPE.
-	// Launches are made one at a time, whichever threads ask for them.
-	LaunchCycles uint64
-
-	Stdin          io.Reader
-	Stdout, Stderr io.Writer
-	// Dir is the only folder whose files programs can reach.
-	Dir string
-
-	// OnWarning is given each warning as it arises. The Result has them too.
-	OnWarning func(Diagnostic)
-	// OnLoad is called whenever an SPE has been loaded, to attach views to it.
-	OnLoad func(*SPE)
-}
-
 // A Machine is a Cell system: SPEs, main memory, host threads and their clock.
 type Machine struct {
+	machineDoor
 	config  Config
 	model   mfc.Model
 	clock   clock.Queue
@@ -99,8 +42,8 @@ type Machine struct {
 	root    *os.Root
 	host    *hostcall.Host
 	heap    heap
-	buffers map[string]*memory.Buffer
-	images  map[*elf.Image]*memory.Buffer // the copies in main memory
+	buffers map[string]*Buffer
+	images  map[*elf.Image]*Buffer // the copies in main memory
 
 	translations *jit.Cache // nil for the interpreter
 
@@ -131,9 +74,10 @@ func New(config Config) (*Machine, error) {
 	m := &Machine{
 		config:  config,
 		limit:   Forever,
-		buffers: map[string]*memory.Buffer{},
-		images:  map[*elf.Image]*memory.Buffer{},
+		buffers: map[string]*Buffer{},
+		images:  map[*elf.Image]*Buffer{},
 	}
+	m.machineDoor = inside.NewDoor(machineInside{m})
 	switch config.Model {
 	case PS3, "":
 		m.model = mfc.PS3()
@@ -148,7 +92,7 @@ func New(config Config) (*Machine, error) {
 	case Interpreter:
 	case Auto, JIT, "":
 		var err error
-		if m.translations, err = jit.New(config.JIT); err != nil && config.Engine == JIT {
+		if m.translations, err = jit.New(jit.Options(config.JIT)); err != nil && config.Engine == JIT {
 			return nil, err
 		}
 	default:
@@ -161,7 +105,7 @@ func New(config Config) (*Machine, error) {
 		}
 	}
 	m.host = hostcall.New(hostcall.Config{Stdin: config.Stdin, Stdout: config.Stdout, Stderr: config.Stderr, Root: m.root})
-	m.heap = heap{&m.memory, map[uint64]*memory.Buffer{}}
+	m.heap = heap{&m.memory, map[uint64]*memory.Block{}}
 	m.memory.Avoid(speBase, maxSPEs*speSpacing)
 	m.chip = mfc.NewChip(&m.model, &m.clock, &m.memory)
 	m.seats = make([]*SPE, m.model.SPEs)
@@ -171,14 +115,15 @@ func New(config Config) (*Machine, error) {
 // Config returns what the machine was made from.
 func (m *Machine) Config() Config { return m.config }
 
-// Parameters returns the machine's table: its SPEs, clock rates and DMA timing.
-func (m *Machine) Parameters() mfc.Model { return m.model }
+// PhysicalSPEs returns how many SPEs the model has.
+func (m *Machine) PhysicalSPEs() int { return m.model.SPEs }
 
-// Memory returns the effective-address space.
-func (m *Machine) Memory() *memory.Space { return &m.memory }
+// ClockHz returns the cycles in a simulated second.
+func (m *Machine) ClockHz() uint64 { return m.model.ClockHz.Value }
 
-// Host returns the files and streams that the machine's programs share.
-func (m *Machine) Host() *hostcall.Host { return m.host }
+// RefusedPath returns the first path that a program could not use only because
+// Config.Dir is empty, or "" if there is none.
+func (m *Machine) RefusedPath() string { return m.host.RefusedPath() }
 
 // SPEs returns every context, closed ones too, in the order of their making.
 func (m *Machine) SPEs() []*SPE { return m.spes }
@@ -206,23 +151,6 @@ func scale(n, by, over uint64) uint64 {
 
 // endOfTime, over forty simulated years, keeps sums of cycles from overflowing.
 const endOfTime = 1 << 62
-
-// Alloc returns zeroed main memory, aligned to at least 128 bytes. Images
-// loaded afterwards find the buffer's address in their slot _EAR_name.
-func (m *Machine) Alloc(name string, size uint64) (*memory.Buffer, error) {
-	if old := m.buffers[name]; old != nil && old.Addr() != 0 {
-		return nil, fmt.Errorf("there is already a buffer named %s", name)
-	}
-	buffer, err := m.memory.Alloc(name, size)
-	if err != nil {
-		return nil, err
-	}
-	m.buffers[name] = buffer
-	return buffer, nil
-}
-
-// Buffers returns what Alloc has made, by name.
-func (m *Machine) Buffers() map[string]*memory.Buffer { return maps.Clone(m.buffers) }
 
 // Run runs main as the first host thread, until every thread has returned.
 // A machine runs once.

@@ -7,26 +7,19 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
-	"github.com/spukit/spukit/emu/memory"
-	"github.com/spukit/spukit/emu/pipeline"
+	"github.com/spukit/spukit/emu/internal/memory"
+	"github.com/spukit/spukit/internal/inside"
+	"github.com/spukit/spukit/isa"
 )
-
-type instructionCounter int
-
-func (c *instructionCounter) Listen(e *pipeline.Event) {
-	if !e.Delay {
-		*c++
-	}
-}
 
 func TestObserversChangeNothing(t *testing.T) {
 	job := emu.Job{Image: emutest.Build(t, counter(5)), SPEs: 2}
 	plain := emutest.Execute(t, emu.Config{}, job)
-	var instructions instructionCounter
-	breaks := 0
+	instructions, breaks := 0, 0
 	observed := emutest.Execute(t, emu.Config{Checks: emu.Strict, OnLoad: func(s *emu.SPE) {
-		s.Core().Break = func(pc uint32) bool { return s.Locate(pc).Line == 6 }
-		s.Observe(emu.Observer{Instructions: &instructions, OnBreak: func() error { breaks++; return nil }})
+		inside.Of(s).Core().Break = func(pc uint32) bool { return s.Locate(pc).Line == 6 }
+		inside.Of(s).OnBreak(func() error { breaks++; return nil })
+		s.Observe(emu.Observer{OnInstruction: func(uint32, isa.Inst, uint64) { instructions++ }})
 	}}, job)
 	emutest.Expect(t, "cycles", observed.Cycles, plain.Cycles)
 	emutest.Expect(t, "instructions", uint64(instructions), plain.SPEs[0].Instructions+plain.SPEs[1].Instructions)
@@ -36,8 +29,8 @@ func TestObserversChangeNothing(t *testing.T) {
 func TestErrorAtABreakpointEndsTheRun(t *testing.T) {
 	quit := errors.New("quit")
 	r := emutest.Execute(t, emu.Config{OnLoad: func(s *emu.SPE) {
-		s.Core().Break = func(pc uint32) bool { return pc == 4 }
-		s.Observe(emu.Observer{OnBreak: func() error { return quit }})
+		inside.Of(s).Core().Break = func(pc uint32) bool { return pc == 4 }
+		inside.Of(s).OnBreak(func() error { return quit })
 	}}, emu.Job{Image: emutest.Build(t, "nop; nop; nop")})
 	emutest.Expect(t, "error", r.Err, quit)
 	emutest.Expect(t, "stop", r.SPEs[0].Stop, emu.Stop{Reason: emu.Running, PC: 4})
@@ -52,7 +45,7 @@ func TestStatusRegister(t *testing.T) {
 			th.Go(func(th *emu.Thread) error { _, _ = s.Run(th); return nil })
 			th.Sleep(1000)
 			var status [4]byte
-			emutest.Expect(t, "read", th.Machine().Memory().Read(s.ProblemStateAddr()+0x4024, status[:]), nil)
+			emutest.Expect(t, "read", th.Machine().ReadMemory(s.ProblemStateAddr()+0x4024, status[:]), nil)
 			emutest.Expect(t, source, binary.BigEndian.Uint32(status[:]), want)
 			th.Exit(0)
 		})
@@ -63,7 +56,7 @@ func TestReadOnlyMemoryRefusesPutsAlone(t *testing.T) {
 	run := func(macro string) error {
 		m := emutest.Must(emu.New(emu.Config{}))
 		data := emutest.Must(m.Alloc("data", memory.PageSize))
-		m.Memory().Protect(data.Addr(), memory.PageSize, true)
+		inside.Of(m).Memory().Protect(data.Addr(), memory.PageSize, true)
 		image := emutest.Build(t, "ila $10, buf; il $11, 16; "+macro+" $10, $4, $11, $11; dma_wait $11")
 		_, err := m.Execute(t.Context(), emu.Job{Image: image, Argp: data.Addr()})
 		return err

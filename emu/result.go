@@ -4,9 +4,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/spukit/spukit/emu/mfc"
-	"github.com/spukit/spukit/emu/pipeline"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/emu/internal/mfc"
+	"github.com/spukit/spukit/internal/pipeline"
+	"github.com/spukit/spukit/isa"
 )
 
 // The values of Result.Status for a run that ends early.
@@ -38,15 +38,15 @@ type SPEResult struct {
 	Cycles uint64 `json:"cycles"`
 	// Causes sums to Cycles. It leaves out the causes that have none.
 	Causes map[string]uint64 `json:"causes"`
-	DMA    mfc.Traffic       `json:"dma"`
+	DMA    Traffic           `json:"dma"`
 	// OverlayCycles is the time from the first command of each overlay load to the end of its last.
 	OverlayLoads  uint64 `json:"overlay_loads"`
 	OverlayCycles uint64 `json:"overlay_cycles"`
 	// Mailbox and InterruptMailbox are the words left unread in the outbound mailboxes.
 	Mailbox          *uint32    `json:"mailbox,omitempty"`
 	InterruptMailbox *uint32    `json:"interrupt_mailbox,omitempty"`
-	FPSCR            spu.Quad   `json:"fpscr"`
-	Registers        []spu.Quad `json:"registers"`
+	FPSCR            isa.Quad   `json:"fpscr"`
+	Registers        []isa.Quad `json:"registers"`
 }
 
 // Result reports on the run so far, however it has ended.
@@ -58,7 +58,7 @@ func (m *Machine) Result() *Result {
 	for _, s := range m.spes {
 		r.SPEs = append(r.SPEs, s.result())
 		// A run that ends early may find an SPU ahead of the clock.
-		r.Cycles = max(r.Cycles, s.MachineCycle(r.SPEs[len(r.SPEs)-1].Cycles))
+		r.Cycles = max(r.Cycles, s.machineCycle(r.SPEs[len(r.SPEs)-1].Cycles))
 	}
 	if m.err == nil {
 		return r
@@ -84,7 +84,7 @@ func (s *SPE) result() SPEResult {
 	totals := &s.core.Pipeline.Totals
 	r := SPEResult{
 		Number: s.number, Stop: s.stop, Instructions: totals.Instructions, Cycles: s.core.Cycles(),
-		Causes: map[string]uint64{}, DMA: s.unit.Traffic(),
+		Causes: map[string]uint64{}, DMA: Traffic(s.unit.Traffic()),
 		OverlayLoads: s.overlays.loads, OverlayCycles: s.overlays.cycles,
 		FPSCR: s.core.FPSCR, Registers: slices.Clone(s.core.Regs[:]),
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
-	"github.com/spukit/spukit/emu/spu"
 	"github.com/spukit/spukit/internal/testenv"
+	"github.com/spukit/spukit/isa"
 )
 
 // The programs of the sequences have line A at $4 and line B at $5, and leave their findings in $20 and $21.
@@ -59,7 +59,7 @@ func quad20(r emutest.Run) string   { return r.SPEs[0].Registers[20].String() }
 func events20(r emutest.Run) string { return fmt.Sprintf("events %08x", r.Reg(0, 20)) }
 
 func inAllWords(r emutest.Run) string {
-	if word := r.Reg(0, 20); r.SPEs[0].Registers[20] == spu.Splat(word) {
+	if word := r.Reg(0, 20); r.SPEs[0].Registers[20] == isa.Splat(word) {
 		return fmt.Sprintf("%08x in all words", word)
 	}
 	return quad20(r)

@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/spukit/spukit/elf"
-	"github.com/spukit/spukit/emu/check"
+	"github.com/spukit/spukit/emu/internal/check"
 	"github.com/spukit/spukit/emu/internal/clock"
-	"github.com/spukit/spukit/emu/mfc"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/emu/internal/mfc"
+	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -36,6 +37,7 @@ type SPEOptions struct {
 // An SPE is a context: an SPU with its local store and its MFC. A machine may
 // have 256 open, and those that run take turns on the physical SPEs.
 type SPE struct {
+	speDoor
 	machine *Machine
 	number  int
 	options SPEOptions
@@ -56,9 +58,9 @@ type SPE struct {
 	calling   bool   // it has not begun yet
 	execution
 
-	observers []Observer
-	overlays  overlayMeter
-	final     SPEResult // kept by Close
+	observers
+	overlays overlayMeter
+	final    SPEResult // kept by Close
 }
 
 // NewSPE returns a context with the lowest free number.
@@ -67,6 +69,7 @@ func (m *Machine) NewSPE(options SPEOptions) (*SPE, error) {
 	if s.number < 0 {
 		return nil, fmt.Errorf("a machine is limited to %d open SPE contexts", maxSPEs)
 	}
+	s.speDoor = inside.NewDoor(speInside{s})
 	chip := isa.Cell
 	if m.model.PowerXCell {
 		chip = isa.PowerXCell
@@ -88,7 +91,7 @@ func (m *Machine) NewSPE(options SPEOptions) (*SPE, error) {
 		s.checker = check.New(&s.program, s.unit, &m.warned, s.warn)
 	}
 	if m.config.Checks == Strict {
-		s.Observe(Observer{Instructions: s.checker})
+		s.listen(s.checker)
 	}
 	m.open[s.number] = s
 	m.spes = append(m.spes, s)
@@ -105,7 +108,7 @@ func (s *SPE) Close() error {
 	}
 	s.final = s.result()
 	s.unit.Close()
-	s.core, s.program.Core, s.checker, s.observers = nil, nil, nil, nil
+	s.core, s.program.Core, s.checker, s.observers = nil, nil, nil, observers{}
 	s.machine.open[s.number] = nil
 	return nil
 }
@@ -118,8 +121,8 @@ func (s *SPE) String() string { return s.program.Name }
 // Number tells the open contexts of a machine apart, from 0.
 func (s *SPE) Number() int { return s.number }
 
-// LocalStoreAddr returns the effective address of the local store. The host
-// reaches it there through [Machine.Memory], and other SPEs by DMA.
+// LocalStoreAddr returns the effective address of the local store. Other SPEs
+// reach it there by DMA.
 func (s *SPE) LocalStoreAddr() uint64 { return speBase + uint64(s.number)*speSpacing }
 
 // ProblemStateAddr returns the effective address of the memory-mapped registers.
@@ -130,12 +133,6 @@ func (s *SPE) Machine() *Machine { return s.machine }
 
 // Image returns what was last loaded, or nil.
 func (s *SPE) Image() *elf.Image { return s.program.Image }
-
-// Core returns the SPU, for its registers, local store and hooks. It is nil after Close.
-func (s *SPE) Core() *spu.Core { return s.core }
-
-// MFC returns the memory flow controller, for its channels, queue and transfers.
-func (s *SPE) MFC() *mfc.Unit { return s.unit }
 
 // Locate says what lies at an address of local store, in the overlay that is there now.
 func (s *SPE) Locate(addr uint32) elf.Location {

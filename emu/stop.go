@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spukit/spukit/emu/mfc"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/emu/internal/mfc"
+	"github.com/spukit/spukit/emu/internal/spu"
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/isa"
 )
@@ -202,7 +202,7 @@ func (m *Machine) endAll(reason Reason, message string, cause error) {
 	e := &Error{Reason: reason, Diagnostic: Diagnostic{ID: string(reason), Message: message}, cause: cause}
 	for i, s := range m.executing() {
 		note := diag.Note{Place: s.program.Place(s.site()), Message: s.program.Where(s.site())}
-		if channel, blocked := s.Blocked(); blocked {
+		if channel, blocked := (speInside{s}).Blocked(); blocked {
 			wait := fmt.Sprintf("%v waits on %s: %s", s, mfc.Describe(channel), s.unit.Awaited(channel))
 			if i == 0 {
 				e.Message += "; " + wait

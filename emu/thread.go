@@ -116,10 +116,6 @@ func (t *Thread) Sleep(cycles uint64) {
 	}
 }
 
-// Horizon returns the next cycle in which anything else acts, or Forever.
-// Until then the thread has the machine to itself.
-func (t *Thread) Horizon() uint64 { return t.machine.clock.Next() }
-
 // WaitUntil waits until ready returns true, or until the cycle deadline, and
 // returns what ready last did. Ready is asked again after other threads have
 // run, after transfers, and when an SPE stops or uses a mailbox; it must not

@@ -39,9 +39,9 @@ func (m *Machine) sit(s *SPE, seat int, from uint64) {
 func (m *Machine) leaveSeat(s *SPE) {
 	s.timer.Stop()
 	s.countWait()
-	for _, o := range s.observers {
+	for _, o := range s.public {
 		if o.OnRun != nil {
-			o.OnRun(s.seatedAt, max(m.Now(), s.MachineCycle(s.core.Cycles())))
+			o.OnRun(s.seatedAt, max(m.Now(), s.machineCycle(s.core.Cycles())))
 		}
 	}
 	seat := s.seat

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spukit/spukit/asm/sched/internal/flow"
 	"github.com/spukit/spukit/asm/sched/internal/plan"
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 

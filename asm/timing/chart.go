@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 

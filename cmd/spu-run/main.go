@@ -142,7 +142,7 @@ func (p *program) launch(ctx context.Context, config emu.Config) (result *emu.Re
 
 // conclude gives all that was asked for about the run, and returns its exit status.
 func (p *program) conclude(c *command.Command, result *emu.Result) error {
-	if path := p.run.Machine.Host().RefusedPath(); path != "" {
+	if path := p.run.Machine.RefusedPath(); path != "" {
 		c.Report(emu.Diagnostic{Severity: diag.Warning, Message: fmt.Sprintf("the program could not use %q: it reaches only the files under the folder of --dir", path)})
 	}
 	problems := []error{p.run.Print(c.Writer)}

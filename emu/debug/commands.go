@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -128,7 +129,7 @@ func (d *Debugger) execute(line string) error {
 	if c.repeats {
 		d.lastCommand = line
 	}
-	if d.current.spe.Core() == nil && !slices.Contains([]string{"quit", "help", "spe", "run", "start", "reverse-continue", "reverse-stepi"}, c.names[0]) {
+	if inside.Of(d.current.spe).Core() == nil && !slices.Contains([]string{"quit", "help", "spe", "run", "start", "reverse-continue", "reverse-stepi"}, c.names[0]) {
 		return fmt.Errorf("the host has closed %v", d.current.spe)
 	}
 	return c.run(d, strings.TrimSpace(line[end:]))
@@ -152,7 +153,7 @@ func (d *Debugger) help(name string) error {
 		return err
 	}
 	info, chip := m.Op.Info(), isa.Cell
-	if d.current.spe.Machine().Parameters().PowerXCell {
+	if inside.Of(d.current.spe.Machine()).Parameters().PowerXCell {
 		chip = isa.PowerXCell
 	}
 	timing := fmt.Sprintf("The %v pipe, class %v", info.Class.Pipe(), info.Class)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/inside"
 )
 
 // A Launch runs the program to its end on a new machine made from config, as [emu.Machine.Execute] does.
@@ -170,7 +171,7 @@ func (d *Debugger) atEnd(result *emu.Result) error {
 		d.current = d.threads[0]
 	}
 	for _, t := range d.threads {
-		if t.spe.Core() != nil {
+		if inside.Of(t.spe).Core() != nil {
 			d.reasons = append(d.reasons, d.changes(t)...)
 		}
 	}

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spukit/spukit/emu/mfc"
-	"github.com/spukit/spukit/emu/pipeline"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/emu/internal/mfc"
+	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/internal/inside"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -33,7 +34,7 @@ func (d *Debugger) showRegisters(typeName string) error {
 	if typeName == "" {
 		typeName = "x32"
 	}
-	for number, value := range d.current.spe.Core().Regs {
+	for number, value := range inside.Of(d.current.spe).Core().Regs {
 		if value == (spu.Quad{}) {
 			continue
 		}
@@ -47,7 +48,7 @@ func (d *Debugger) showRegisters(typeName string) error {
 
 func (d *Debugger) showPipeline() error {
 	t := d.current
-	state := t.spe.Core().Pipeline // a copy, to try the next instruction on
+	state := inside.Of(t.spe).Core().Pipeline // a copy, to try the next instruction on
 	if !state.Timed() {
 		return errors.New("there is no pipeline with --fast")
 	}
@@ -60,11 +61,11 @@ func (d *Debugger) showPipeline() error {
 	d.say("So far: %d instructions in %d cycles%s", state.Instructions, state.Cycles(), strings.Join(causes, ""))
 	for reg := range uint8(isa.NumRegs) {
 		if ready := state.ReadyAt(reg); ready > state.Cycles() {
-			d.say("$%d is ready in cycle %d", reg, t.spe.MachineCycle(ready))
+			d.say("$%d is ready in cycle %d", reg, inside.Of(t.spe).MachineCycle(ready))
 		}
 	}
 	if branch, target, usableAt, ok := state.NewestHint(); ok {
-		d.say("Hint: %s goes to %s, usable from cycle %d", t.spe.Locate(branch).Name(), t.spe.Locate(target).Name(), t.spe.MachineCycle(usableAt))
+		d.say("Hint: %s goes to %s, usable from cycle %d", t.spe.Locate(branch).Name(), t.spe.Locate(target).Name(), inside.Of(t.spe).MachineCycle(usableAt))
 	}
 	if !d.ended {
 		d.showNextIssue(&state)
@@ -75,7 +76,7 @@ func (d *Debugger) showPipeline() error {
 func (d *Debugger) showNextIssue(state *pipeline.State) {
 	t := d.current
 	pc := t.location().Addr
-	inst := t.spe.Core().Word(pc)
+	inst := inside.Of(t.spe).Core().Word(pc)
 	timing := pipeline.Decode(inst, state.Chip())
 	var e pipeline.Event
 	state.Issue(inst, &timing, pc, pipeline.NotTaken, &e)
@@ -83,7 +84,7 @@ func (d *Debugger) showNextIssue(state *pipeline.State) {
 	if e.Pairing == pipeline.Paired {
 		company = "together with the one before"
 	}
-	d.say("Next: %v issues on the %v pipe in cycle %d, %s", inst.Op(), inst.Info().Class.Pipe(), t.spe.MachineCycle(e.Cycle), company)
+	d.say("Next: %v issues on the %v pipe in cycle %d, %s", inst.Op(), inst.Info().Class.Pipe(), inside.Of(t.spe).MachineCycle(e.Cycle), company)
 	for cause, cycles := range e.Waits {
 		if pipeline.Cause(cause) == pipeline.Dependency && (cycles > 0 || e.Pairing == pipeline.NotReady) {
 			d.say("It waits for $%d from %v; cycles lost: %d", e.Awaited.Reg, t.spe.Locate(e.Awaited.PC), cycles)
@@ -97,7 +98,7 @@ func (d *Debugger) showChannels() error {
 	s := d.current.spe
 	for channel := range uint8(isa.NumRegs) {
 		if name := isa.ChannelName(channel); name != "" {
-			d.say("%2d %-20s count %-2d  value %08x", channel, name, s.MFC().Count(channel), s.MFC().Peek(channel))
+			d.say("%2d %-20s count %-2d  value %08x", channel, name, inside.Of(s).MFC().Count(channel), inside.Of(s).MFC().Peek(channel))
 		}
 	}
 	return nil
@@ -105,7 +106,7 @@ func (d *Debugger) showChannels() error {
 
 func (d *Debugger) showDMA() error {
 	s := d.current.spe
-	commands := s.MFC().Commands()
+	commands := inside.Of(s).MFC().Commands()
 	if len(commands) == 0 {
 		d.say("The DMA queue is empty.")
 	}
@@ -126,11 +127,11 @@ func (d *Debugger) showDMA() error {
 
 func (d *Debugger) showSPEs() error {
 	for _, t := range d.threads {
-		if t.spe.Core() == nil {
+		if inside.Of(t.spe).Core() == nil {
 			continue
 		}
 		wait := ""
-		if channel, blocked := t.spe.Blocked(); blocked {
+		if channel, blocked := inside.Of(t.spe).Blocked(); blocked {
 			wait = ", waiting on " + mfc.Describe(channel)
 		}
 		d.say("%s %v, cycle %d: %v%s", marker(t == d.current), t.spe, t.cycle(), t.location(), wait)

@@ -6,7 +6,8 @@ import (
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/mfc"
+	"github.com/spukit/spukit/emu/internal/mfc"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/internal/inspect"
 	"github.com/spukit/spukit/internal/loops"
 	"github.com/spukit/spukit/isa"
@@ -46,16 +47,14 @@ func (d *Debugger) follow(s *emu.SPE) {
 	}
 	t := &thread{spe: s, index: len(d.threads)}
 	d.threads = append(d.threads, t)
-	s.Core().Break = func(pc uint32) bool { return d.before(t, pc) }
-	s.Observe(emu.Observer{
-		OnBreak: func() error { return d.atStop(t) },
-		OnWrite: func(_, _ uint32, by *mfc.Command) {
-			if by == nil {
-				d.noteWrite("the host")
-			}
-		},
+	inside.Of(s).Core().Break = func(pc uint32) bool { return d.before(t, pc) }
+	inside.Of(s).OnBreak(func() error { return d.atStop(t) })
+	inside.Of(s).OnWrite(func(_, _ uint32, by *mfc.Command) {
+		if by == nil {
+			d.noteWrite("the host")
+		}
 	})
-	s.MFC().Observe(func(phase mfc.Phase, c *mfc.Command) {
+	inside.Of(s).MFC().Observe(func(phase mfc.Phase, c *mfc.Command) {
 		switch {
 		case phase != mfc.Moved || len(d.points) == 0:
 		case c.Proxy:
@@ -68,7 +67,7 @@ func (d *Debugger) follow(s *emu.SPE) {
 
 func (t *thread) advance(pc uint32, now uint64) {
 	t.lastPC, t.lastInst = t.pc, t.inst
-	t.pc, t.inst, t.at = pc, t.spe.Core().Word(pc), now
+	t.pc, t.inst, t.at = pc, inside.Of(t.spe).Core().Word(pc), now
 	switch {
 	case loops.IsCall(t.lastInst):
 		if pc != t.lastPC+4 && len(t.calls) < deepestStack {
@@ -84,15 +83,19 @@ func (t *thread) advance(pc uint32, now uint64) {
 	}
 }
 
-func (t *thread) overlayAt(addr uint32) int { return t.spe.Image().OverlayAt(t.spe.Core().LS[:], addr) }
+func (t *thread) overlayAt(addr uint32) int {
+	return t.spe.Image().OverlayAt(inside.Of(t.spe).Core().LS[:], addr)
+}
 
 func (t *thread) location() elf.Location {
 	if t.at == 0 {
-		return t.spe.Locate(t.spe.Core().PC)
+		return t.spe.Locate(inside.Of(t.spe).Core().PC)
 	}
 	return t.spe.Locate(t.pc)
 }
 
 func (t *thread) scope() inspect.Scope { return inspect.Scope{SPE: t.spe} }
 
-func (t *thread) cycle() uint64 { return t.spe.MachineCycle(t.spe.Core().Cycles()) }
+func (t *thread) cycle() uint64 {
+	return inside.Of(t.spe).MachineCycle(inside.Of(t.spe).Core().Cycles())
+}

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/emu/report/internal/advice"
 	"github.com/spukit/spukit/emu/report/internal/counts"
 	"github.com/spukit/spukit/internal/english"
+	"github.com/spukit/spukit/internal/pipeline"
 )
 
 // What is below a hundredth of the cycles is not worth a reader's time.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/emu/report/internal/counts"
 	"github.com/spukit/spukit/internal/english"
+	"github.com/spukit/spukit/internal/pipeline"
 )
 
 //go:embed page

@@ -13,8 +13,9 @@ import (
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/mfc"
+	"github.com/spukit/spukit/emu/internal/mfc"
 	"github.com/spukit/spukit/emu/report/internal/counts"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -47,7 +48,7 @@ type follower struct {
 
 // Attach follows an SPE that has just been loaded.
 func (r *Recorder) Attach(spe *emu.SPE) {
-	core := spe.Core()
+	core := inside.Of(spe).Core()
 	f := r.followers[spe]
 	if f == nil {
 		if r.followers == nil {
@@ -55,7 +56,7 @@ func (r *Recorder) Attach(spe *emu.SPE) {
 		}
 		f = &follower{spe: spe}
 		r.followers[spe] = f
-		spe.Observe(emu.Observer{OnWrite: f.noteOverlay})
+		inside.Of(spe).OnWrite(f.noteOverlay)
 		r.lanes.attach(spe)
 	}
 	f.flush()
@@ -73,7 +74,7 @@ func (r *Recorder) Attach(spe *emu.SPE) {
 
 // flush has the engine deliver the counts that it holds back.
 func (f *follower) flush() {
-	if core := f.spe.Core(); core != nil {
+	if core := inside.Of(f.spe).Core(); core != nil {
 		core.FlushTally()
 	}
 }
@@ -88,7 +89,7 @@ func (f *follower) noteOverlay(lsa, _ uint32, by *mfc.Command) {
 	if !ok || slot.Value > isa.LocalStoreSize-8 {
 		return
 	}
-	offset := by.EA - binary.BigEndian.Uint64(f.spe.Core().LS[slot.Value:])
+	offset := by.EA - binary.BigEndian.Uint64(inside.Of(f.spe).Core().LS[slot.Value:])
 	i := slices.IndexFunc(image.Overlays, func(o elf.Overlay) bool {
 		return o.Addr == lsa && uint64(image.Sections[o.Section].Offset) == offset
 	})
@@ -120,7 +121,7 @@ func (r *Recorder) Report(m *emu.Machine) *Report {
 		f.flush()
 	}
 	report := &Report{
-		result: m.Result(), clockHz: float64(m.Parameters().ClockHz.Value), timed: !m.Config().Fast,
+		result: m.Result(), clockHz: float64(m.ClockHz()), timed: !m.Config().Fast,
 		recordings: r.recordings, calls: &r.calls, lanes: &r.lanes,
 	}
 	tables := map[*elf.Image][]*counts.Table{}

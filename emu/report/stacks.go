@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/spukit/spukit/elf"
-	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/emu/report/internal/counts"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -81,7 +81,7 @@ func (f *follower) followCalls(trees *callTrees) {
 	}
 	if f.stack == nil {
 		f.stack = &callStack{follower: f, trees: trees}
-		f.spe.Observe(emu.Observer{Instructions: f.stack})
+		inside.Of(f.spe).Listen(f.stack)
 	}
 	f.stack.frames = []*frame{trees.roots[f.table.Image]}
 }
@@ -90,7 +90,7 @@ func (s *callStack) Listen(e *pipeline.Event) {
 	// Stopping inside a pair would leave its cycle half counted.
 	if s.done || e.Pairing != pipeline.Paired && (s.trees.full() || len(s.frames) > deepestStack) {
 		s.done = true
-		if core := s.spe.Core(); core.Listener == pipeline.Listener(s) {
+		if core := inside.Of(s.spe).Core(); core.Listener == pipeline.Listener(s) {
 			core.Listener = nil
 		}
 		return

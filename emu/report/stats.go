@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/emu/report/internal/counts"
 	"github.com/spukit/spukit/internal/english"
 	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 

@@ -12,9 +12,8 @@ import (
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/memory"
-	"github.com/spukit/spukit/emu/spu"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/internal/vector"
 	"github.com/spukit/spukit/isa"
 )
@@ -29,8 +28,8 @@ type Scope struct {
 
 // A target is a register, or memory from some address on.
 type target struct {
-	register int            // or notRegister
-	buffer   *memory.Buffer // nil for local store
+	register int         // or notRegister
+	buffer   *emu.Buffer // nil for local store
 	offset   uint64
 	size     uint64 // of the object that the name stands for, or 0
 	room     uint64 // the bytes from offset to the end of the register, buffer or local store
@@ -139,11 +138,11 @@ func (t target) check(size uint64) error {
 	return nil
 }
 
-func (s Scope) register(number int) spu.Quad {
+func (s Scope) register(number int) isa.Quad {
 	if number == fpscr {
-		return s.SPE.Core().FPSCR
+		return inside.Of(s.SPE).Core().FPSCR
 	}
-	return s.SPE.Core().Regs[number]
+	return inside.Of(s.SPE).Core().Regs[number]
 }
 
 // read fills data, which the target has room for.
@@ -152,7 +151,7 @@ func (s Scope) read(t target, data []byte) {
 	case t.buffer != nil:
 		_, _ = t.buffer.ReadAt(data, int64(t.offset)) // a buffer that has been freed leaves data as it is
 	case t.register == notRegister:
-		copy(data, s.SPE.Core().LS[t.offset:])
+		copy(data, inside.Of(s.SPE).Core().LS[t.offset:])
 	default:
 		var whole [quadSize]byte
 		s.register(t.register).Put(whole[:])
@@ -164,7 +163,7 @@ func (s Scope) write(t target, data []byte) error {
 	if err := t.check(uint64(len(data))); err != nil {
 		return err
 	}
-	switch core := s.SPE.Core(); {
+	switch core := inside.Of(s.SPE).Core(); {
 	case t.buffer != nil:
 		_, err := t.buffer.WriteAt(data, int64(t.offset))
 		return err
@@ -179,8 +178,8 @@ func (s Scope) write(t target, data []byte) error {
 	return nil
 }
 
-func quad(data []byte) spu.Quad {
+func quad(data []byte) isa.Quad {
 	var padded [quadSize]byte
 	copy(padded[:], data)
-	return spu.FromBytes(padded[:])
+	return isa.QuadFromBytes(padded[:])
 }

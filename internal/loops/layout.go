@@ -3,7 +3,7 @@ package loops
 import (
 	"slices"
 
-	"github.com/spukit/spukit/emu/pipeline"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 

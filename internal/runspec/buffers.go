@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/memory"
 	"github.com/spukit/spukit/internal/command"
 	"github.com/spukit/spukit/internal/textfile"
 )
 
 // allocate makes the buffer of one NAME=SIZE or NAME=@FILE.
-func allocate(m *emu.Machine, request, folder string) (*memory.Buffer, error) {
+func allocate(m *emu.Machine, request, folder string) (*emu.Buffer, error) {
 	name, value, ok := strings.Cut(request, "=")
 	if !ok || name == "" {
 		return nil, errors.New("the form is NAME=SIZE or NAME=@FILE")
@@ -57,7 +56,7 @@ func parseSize(text string) (uint64, error) {
 }
 
 // saving returns the buffer and the path of one NAME=FILE.
-func (r *Run) saving(request string) (*memory.Buffer, string, error) {
+func (r *Run) saving(request string) (*emu.Buffer, string, error) {
 	name, path, ok := strings.Cut(request, "=")
 	if !ok || path == "" {
 		return nil, "", errors.New("the form is NAME=FILE")

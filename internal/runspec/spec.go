@@ -14,7 +14,6 @@ import (
 
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/jit"
 	"github.com/spukit/spukit/internal/command"
 	"github.com/spukit/spukit/internal/textfile"
 )
@@ -62,7 +61,7 @@ func FromFlags(ctx *cli.Context) (*Spec, error) {
 		Build: spukit.Options{Call: ctx.String("call"), IncludeDirs: ctx.StringSlice("I"), Defines: ctx.StringSlice("D")},
 		Config: emu.Config{
 			Model: emu.Model(strings.ToLower(ctx.String("machine"))), Engine: emu.Engine(ctx.String("engine")),
-			Fast: ctx.Bool("fast"), Dir: ctx.String("dir"), JIT: jit.Options{AVX2: ctx.Bool("jit-avx2")},
+			Fast: ctx.Bool("fast"), Dir: ctx.String("dir"), JIT: emu.JITOptions{AVX2: ctx.Bool("jit-avx2")},
 		},
 		Sets: ctx.StringSlice("set"), Prints: ctx.StringSlice("print"), Buffers: ctx.StringSlice("buffer"), Saves: ctx.StringSlice("save"),
 	}

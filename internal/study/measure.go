@@ -14,7 +14,7 @@ import (
 
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/internal/inside"
 )
 
 // Settings say how to run, and change no result.
@@ -94,7 +94,7 @@ func (s *Study) Measure(ctx context.Context, p Params, settings Settings) (Resul
 	if err != nil {
 		return Result{}, err
 	}
-	t := &Trial{Params: p, Kernels: settings.Kernels, Config: settings.Config, ctx: ctx, buffers: map[string]*memory.Buffer{}}
+	t := &Trial{Params: p, Kernels: settings.Kernels, Config: settings.Config, ctx: ctx, buffers: map[string]*emu.Buffer{}}
 	if t.Kernels == nil {
 		t.Kernels = spukit.Kernels()
 	}
@@ -137,7 +137,7 @@ func (t *Trial) result(o Outcome) (Result, error) {
 		Summary: o.Summary, Values: o.Values, Digest: fmt.Sprintf("%.8x", digest.Sum(nil)), File: o.File,
 	}
 	r.Size = cmp.Or(o.Size, r.Size)
-	r.Seconds = float64(r.Cycles) / float64(t.Machine().Parameters().ClockHz.Value)
+	r.Seconds = float64(r.Cycles) / float64(t.Machine().ClockHz())
 	for _, spe := range run.SPEs {
 		r.Instructions += spe.Instructions
 		r.DMABytes += spe.DMA.GetBytes + spe.DMA.PutBytes
@@ -164,7 +164,7 @@ func (t *Trial) followTraffic(report func(done float64)) {
 		followed[spe] = true
 		var counted uint64
 		spe.Observe(emu.Observer{OnWait: func(emu.Wait) {
-			traffic := spe.MFC().Traffic()
+			traffic := inside.Of(spe).MFC().Traffic()
 			moved += traffic.GetBytes + traffic.PutBytes - counted
 			counted = traffic.GetBytes + traffic.PutBytes
 			report(min(float64(moved)/float64(t.Traffic), 1))

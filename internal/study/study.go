@@ -142,7 +142,7 @@ func (s *Study) Resolve(p Params) (Params, error) {
 	if err != nil {
 		return p, err
 	}
-	physical := machine.Parameters().SPEs
+	physical := machine.PhysicalSPEs()
 	p.Size, p.SPEs = cmp.Or(p.Size, stage.Sizes.Default), cmp.Or(p.SPEs, min(stage.SPEs.Default, physical))
 	p.Seed = cmp.Or(p.Seed, 1)
 	what := fmt.Sprintf("stage %s of %s", stage.Name, s.Name)

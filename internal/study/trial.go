@@ -10,8 +10,7 @@ import (
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/memory"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/isa"
 )
 
 // A Trial is one run of a stage, as its host sees it. Its methods are short for calls of package
@@ -28,7 +27,7 @@ type Trial struct {
 
 	ctx     context.Context
 	machine *emu.Machine
-	buffers map[string]*memory.Buffer
+	buffers map[string]*emu.Buffer
 	err     error
 }
 
@@ -74,7 +73,7 @@ func (t *Trial) fail(err error) { t.err = cmp.Or(t.err, err) }
 
 // Alloc names a buffer of zeros in main memory, and returns its address. It is rounded up to whole lines of 128 bytes.
 func (t *Trial) Alloc(name string, bytes int) uint64 {
-	buffer, err := t.Machine().Alloc(name, uint64(RoundUp(max(bytes, 1), memory.LineSize)))
+	buffer, err := t.Machine().Alloc(name, uint64(RoundUp(max(bytes, 1), emu.LineSize)))
 	if err != nil {
 		t.fail(err)
 		return 0
@@ -123,7 +122,7 @@ func (t *Trial) Set(name string, data any) error {
 	return buffer.Store(0, data)
 }
 
-func (t *Trial) buffer(name string) (*memory.Buffer, error) {
+func (t *Trial) buffer(name string) (*emu.Buffer, error) {
 	buffer, ok := t.buffers[name]
 	if !ok {
 		return nil, cmp.Or(t.err, fmt.Errorf("there is no buffer %q", name))
@@ -185,7 +184,7 @@ func (t *Trial) TimeCall(function string, arguments ...uint32) (uint64, error) {
 	}
 	result, err := machine.Execute(t.ctx, emu.Job{Image: t.Image, Call: function, Prepare: func(s *emu.SPE) error {
 		for i, argument := range arguments {
-			s.SetRegister(3+i, spu.Scalar(argument))
+			s.SetRegister(3+i, isa.Scalar(argument))
 		}
 		return nil
 	}})

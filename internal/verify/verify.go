@@ -12,7 +12,7 @@ import (
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/internal/runspec"
 	"github.com/spukit/spukit/isa"
 )
@@ -100,7 +100,7 @@ func Differences(old, now *Run, registers []int) []string {
 				c.note("%s$%d: %v, then %v", prefix, r, a.Registers[r], b.Registers[r])
 			}
 		}
-		c.localStore(prefix, old.Machine.SPEs()[i].Core().LS[:], now.Machine.SPEs()[i].Core().LS[:])
+		c.localStore(prefix, inside.Of(old.Machine.SPEs()[i]).Core().LS[:], inside.Of(now.Machine.SPEs()[i]).Core().LS[:])
 	}
 	return c.differences
 }
@@ -127,7 +127,7 @@ func (c *comparison) buffer(name string) {
 	}
 }
 
-func (c *comparison) sameQuad(a, b spu.Quad) bool {
+func (c *comparison) sameQuad(a, b isa.Quad) bool {
 	return c.sameWord(a.Word(0), b.Word(0)) && c.sameWord(a.Word(1), b.Word(1)) && c.sameWord(a.Word(2), b.Word(2)) && c.sameWord(a.Word(3), b.Word(3))
 }
 

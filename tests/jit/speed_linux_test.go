@@ -1,3 +1,4 @@
+// Package jit times the JIT against the interpreter.
 package jit
 
 import (

@@ -51,19 +51,20 @@ func execute(t testing.TB, code string, values, results any) uint64 {
 		t.Fatal(warnings)
 	}
 	data, _ := image.Lookup("data")
+	if max(binary.Size(values), binary.Size(results)) > dataBytes {
+		t.Fatal("the data does not fit")
+	}
 	machine, err := emu.New(emu.Config{Checks: emu.Strict, MaxCycles: 100_000_000})
 	check(err)
 	result, err := machine.Execute(t.Context(), emu.Job{Image: image, Call: "main", Prepare: func(spe *emu.SPE) error {
 		if values == nil {
 			return nil
 		}
-		_, err := binary.Encode(spe.Core().LS[data.Value:][:dataBytes], binary.BigEndian, values)
-		return err
+		return spe.LocalStore().Store(int64(data.Value), values)
 	}})
 	check(err)
 	if results != nil {
-		_, err = binary.Decode(machine.SPEs()[0].Core().LS[data.Value:][:dataBytes], binary.BigEndian, results)
-		check(err)
+		check(machine.SPEs()[0].LocalStore().Load(int64(data.Value), results))
 	}
 	return result.Cycles
 }

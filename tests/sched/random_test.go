@@ -13,7 +13,6 @@ import (
 	"github.com/spukit/spukit/asm/sched"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/spu"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -65,10 +64,10 @@ func call(t testing.TB, image *elf.Image, chip isa.Chip, arguments ...uint32) ou
 	}
 	result, err := m.Execute(t.Context(), emu.Job{Image: image, Call: "kernel", Prepare: func(s *emu.SPE) error {
 		for r := 2; r < isa.NumRegs; r++ {
-			s.SetRegister(r, spu.FromBytes(noise[16*r:]))
+			s.SetRegister(r, isa.QuadFromBytes(noise[16*r:]))
 		}
 		for i, argument := range arguments {
-			s.SetRegister(3+i, spu.Splat(argument))
+			s.SetRegister(3+i, isa.Splat(argument))
 		}
 		copy(s.Core().LS[areaAddress:], noise)
 		return nil

@@ -9,7 +9,6 @@ import (
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/elf/link"
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/memory"
 	"github.com/spukit/spukit/internal/testenv"
 )
 
@@ -51,7 +50,7 @@ const DataSize = 4 << 20
 type Run struct {
 	*emu.Result
 	Machine *emu.Machine
-	Data    *memory.Buffer // at argp
+	Data    *emu.Buffer // at argp
 	Err     error
 }
 

@@ -6,8 +6,9 @@ import (
 	"testing"
 
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/pipeline"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/internal/study"
 	"github.com/spukit/spukit/isa"
 )
@@ -21,8 +22,8 @@ func Floor(t *testing.T, s *study.Study, p study.Params, limit float64) {
 	profile := &profile{sites: map[uint32]*site{}}
 	measure(t, s, p, emu.Config{OnLoad: func(spe *emu.SPE) {
 		if first == nil {
-			first, profile.chip = spe, spe.Core().Pipeline.Chip()
-			spe.Observe(emu.Observer{Instructions: profile})
+			first, profile.chip = spe, inside.Of(spe).Core().Pipeline.Chip()
+			inside.Of(spe).Listen(profile)
 		}
 	}})
 	hot, total := profile.hottest()

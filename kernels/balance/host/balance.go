@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/memory"
 	"github.com/spukit/spukit/internal/study"
 )
 
@@ -66,7 +65,7 @@ func run(t *study.Trial) (study.Outcome, error) {
 	corner := func(centre int) int { return centre - side*step/2 + random.IntN(one/8) - one/16 }
 	v := view{corner(-3 * one / 4), corner(0), step, t.Options["limit"]}
 
-	picture := &image.Gray{Stride: study.RoundUp(side, memory.LineSize), Rect: image.Rect(0, 0, side, side)}
+	picture := &image.Gray{Stride: study.RoundUp(side, emu.LineSize), Rect: image.Rect(0, 0, side, side)}
 	picture.Pix = make([]byte, side*picture.Stride)
 	everyWord := func(n int) []int32 { return slices.Repeat([]int32{int32(n)}, 4) }
 	job := t.PutFields("job", t.Alloc("picture", len(picture.Pix)), uint32(side), uint32(picture.Stride),

@@ -11,12 +11,11 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/memory"
 	"github.com/spukit/spukit/internal/study"
 )
 
 const (
-	line          = memory.LineSize
+	line          = emu.LineSize
 	mostBytes     = 16384 // in one transfer
 	mostTransfers = 4096  // by one SPE
 )
@@ -176,7 +175,7 @@ func (e *exchange) prepare(spe *emu.SPE) (job uint64, err error) {
 	}
 	job = e.PutFields(name, remote+uint64(e.remoteOffset), uint32(e.localOffset), uint32(e.bytes), uint32(e.pitch), uint32(e.transfers), uint32(e.batch))
 	source, _ := e.ends(n)
-	return job, e.Machine().Memory().Write(source, e.data(n))
+	return job, e.Machine().WriteMemory(source, e.data(n))
 }
 
 func run(t *study.Trial) (study.Outcome, error) {
@@ -202,7 +201,7 @@ func run(t *study.Trial) (study.Outcome, error) {
 		_, destination := e.ends(n)
 		want := p.apply(e.data(other))
 		got := make([]byte, len(want))
-		if err := t.Machine().Memory().Read(destination, got); err != nil {
+		if err := t.Machine().ReadMemory(destination, got); err != nil {
 			return study.Outcome{}, err
 		}
 		checksums[n] = crc32.ChecksumIEEE(got)

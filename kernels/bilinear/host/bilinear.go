@@ -7,7 +7,7 @@ import (
 	"image/draw"
 	"math"
 
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/study"
 	"github.com/spukit/spukit/internal/study/picture"
 )
@@ -69,7 +69,7 @@ func run(t *study.Trial) (study.Outcome, error) {
 // warp has the SPEs do every tile of every plane.
 func warp(t *study.Trial, m affine, tiles []tile, sources []*image.Gray) ([]*image.Gray, error) {
 	var fields []tileFields
-	resultBytes := func(part tile) int { return study.RoundUp(area(part.result), memory.LineSize) }
+	resultBytes := func(part tile) int { return study.RoundUp(area(part.result), emu.LineSize) }
 	planeBytes := 0
 	for _, part := range tiles {
 		planeBytes += resultBytes(part)

@@ -6,7 +6,7 @@ import (
 	"image"
 	"math"
 
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/study"
 	"github.com/spukit/spukit/internal/study/picture"
 )
@@ -43,8 +43,8 @@ func run(t *study.Trial) (study.Outcome, error) {
 	if err != nil {
 		return study.Outcome{}, err
 	}
-	bytes := study.RoundUp(len(in.Pix), memory.LineSize)
-	_, share := t.Share(0, bytes, memory.LineSize)
+	bytes := study.RoundUp(len(in.Pix), emu.LineSize)
+	_, share := t.Share(0, bytes, emu.LineSize)
 	t.Traffic = uint64(2 * bytes)
 	if err := t.Execute(t.PutFields("job", t.Put("in", in.Pix), t.Alloc("out", bytes), uint32(bytes), uint32(share))); err != nil {
 		return study.Outcome{}, err

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"math"
 
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/study"
 )
 
 const (
-	line         = memory.LineSize
+	line         = emu.LineSize
 	siteBytes    = 1832 // MILC's struct
 	rowBytes     = 3 * 8
 	matrixBytes  = matrixRows * rowBytes
@@ -21,7 +21,7 @@ const (
 
 // An array is where a field lies in main memory.
 type array struct {
-	buffer   *memory.Buffer
+	buffer   *emu.Buffer
 	offset   int // of site 0 in the buffer
 	step     int // from a site to the next
 	rowBytes int
@@ -71,7 +71,7 @@ func (a array) read(sites int) (field, error) {
 type layout struct{ linkMu, linkNu, rsrc, lsrc, result array }
 
 // allocate returns a buffer that pointers of 32 bits can reach.
-func allocate(t *study.Trial, name string, bytes int) (*memory.Buffer, error) {
+func allocate(t *study.Trial, name string, bytes int) (*emu.Buffer, error) {
 	buffer, err := t.Machine().Alloc(name, uint64(study.RoundUp(bytes, line)))
 	if err == nil && buffer.Addr()+buffer.Size() > math.MaxUint32 {
 		err = errors.New("the lattice does not fit in the first 4 GiB of memory")

@@ -2,7 +2,6 @@
 package host
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math"
 	"strings"
@@ -40,16 +39,18 @@ func run(t *study.Trial) (outcome study.Outcome, err error) {
 		if err != nil {
 			return err
 		}
-		data := spe.Core().LS[first.Value:]
+		store := spe.LocalStore()
 		if t.Seed != 1 { // the SPE starts only once this thread waits
 			random := t.Rand()
 			for i := range 8 {
-				binary.BigEndian.PutUint32(data[4*i:], math.Float32bits(float32(random.Float64()-0.5)))
+				vectors[i/4][i%4] = float32(random.Float64() - 0.5)
+			}
+			if err := store.Store(int64(first.Value), vectors[:2]); err != nil {
+				return err
 			}
 		}
 		spe.Wait(thread)
-		_, err = binary.Decode(data, binary.BigEndian, &vectors)
-		return err
+		return store.Load(int64(first.Value), &vectors)
 	})
 	if err != nil {
 		return outcome, err

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/memory"
 	"github.com/spukit/spukit/internal/study"
 )
 
@@ -15,7 +14,7 @@ const (
 	peak       = 25.6 // GB/s
 )
 
-type line [memory.LineSize / 4]uint32
+type line [emu.LineSize / 4]uint32
 
 // Study describes the study.
 func Study() *study.Study {
@@ -40,16 +39,16 @@ func Study() *study.Study {
 }
 
 func run(t *study.Trial) (study.Outcome, error) {
-	step := t.Options["stride"] * memory.LineSize
+	step := t.Options["stride"] * emu.LineSize
 	buffer, err := t.Machine().Alloc("lines", uint64(t.Size*step))
 	if err != nil {
 		return study.Outcome{}, err
 	}
-	random, sums := t.Rand(), t.Alloc("sums", t.SPEs*memory.LineSize)
+	random, sums := t.Rand(), t.Alloc("sums", t.SPEs*emu.LineSize)
 	got, want, jobs := make([]line, t.SPEs), make([]line, t.SPEs), make([]uint64, t.SPEs)
 	for spe := range jobs {
 		first, count := t.Share(spe, t.Size, 1)
-		jobs[spe] = t.PutFields(fmt.Sprint("job", spe), buffer.Addr()+uint64(first*step), uint32(count), uint32(step), sums+uint64(spe*memory.LineSize))
+		jobs[spe] = t.PutFields(fmt.Sprint("job", spe), buffer.Addr()+uint64(first*step), uint32(count), uint32(step), sums+uint64(spe*emu.LineSize))
 		for n := first; n < first+count; n++ {
 			var words line
 			for i := range words {
@@ -61,7 +60,7 @@ func run(t *study.Trial) (study.Outcome, error) {
 			}
 		}
 	}
-	t.Traffic = uint64(t.Size * memory.LineSize)
+	t.Traffic = uint64(t.Size * emu.LineSize)
 	err = t.ExecuteEach(func(spe *emu.SPE) (uint64, error) { return jobs[spe.Number()], nil })
 	if err != nil {
 		return study.Outcome{}, err

@@ -3,8 +3,8 @@ package plan
 import (
 	"slices"
 
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 

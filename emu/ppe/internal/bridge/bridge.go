@@ -14,8 +14,7 @@ import (
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/guestfs"
-	"github.com/spukit/spukit/emu/memory"
-	"github.com/spukit/spukit/emu/mfc"
+	"github.com/spukit/spukit/emu/internal/memory"
 	"github.com/spukit/spukit/emu/ppe/internal/linux"
 )
 
@@ -73,12 +72,12 @@ var functions = map[string]function{
 	"spe_out_intr_mbox_status": mailboxStatus(interruptWaiting),
 	"spe_signal_write":         onContext(writeSignal),
 
-	"spe_mfcio_get":             proxy(mfc.Get),
-	"spe_mfcio_getb":            proxy(mfc.Get + mfc.Barrier),
-	"spe_mfcio_getf":            proxy(mfc.Get + mfc.Fence),
-	"spe_mfcio_put":             proxy(mfc.Put),
-	"spe_mfcio_putb":            proxy(mfc.Put + mfc.Barrier),
-	"spe_mfcio_putf":            proxy(mfc.Put + mfc.Fence),
+	"spe_mfcio_get":             proxy(emu.Get),
+	"spe_mfcio_getb":            proxy(emu.Get + emu.Barrier),
+	"spe_mfcio_getf":            proxy(emu.Get + emu.Fence),
+	"spe_mfcio_put":             proxy(emu.Put),
+	"spe_mfcio_putb":            proxy(emu.Put + emu.Barrier),
+	"spe_mfcio_putf":            proxy(emu.Put + emu.Fence),
 	"spe_mfcio_tag_status_read": onContext(readTagStatus),
 	"spe_mssync_start":          onContext(multisourceSync),
 	"spe_mssync_status":         onContext(multisourceSync),

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/guestfs"
-	"github.com/spukit/spukit/emu/mfc"
 	"github.com/spukit/spukit/emu/ppe/internal/linux"
+	"github.com/spukit/spukit/internal/inside"
 )
 
 const (
@@ -15,9 +15,9 @@ const (
 	maxClass = 255
 )
 
-func proxy(op mfc.Opcode) function {
+func proxy(op emu.Opcode) function {
 	return onContext(func(c *call, x *context) (uint64, errno) {
-		request := mfc.Request{Op: op, LSA: c.word(1), EA: c.args[2], Size: c.word(3), Tag: c.word(4)}
+		request := emu.Request{Op: op, LSA: c.word(1), EA: c.args[2], Size: c.word(3), Tag: c.word(4)}
 		if request.Tag > maxTag || c.word(5) > maxClass || c.word(6) > maxClass {
 			return 0, guestfs.EINVAL
 		}
@@ -34,7 +34,7 @@ func proxy(op mfc.Opcode) function {
 }
 
 // finishedTags are those in use whose commands are all done.
-func (x *context) finishedTags() uint32 { return x.tagsInUse &^ x.spe.MFC().ProxyBusy() }
+func (x *context) finishedTags() uint32 { return x.tagsInUse &^ inside.Of(x.spe).MFC().ProxyBusy() }
 
 func readTagStatus(c *call, x *context) (uint64, errno) {
 	mask, behavior, addr := c.word(1), c.word(2), c.args[3]
@@ -47,9 +47,9 @@ func readTagStatus(c *call, x *context) (uint64, errno) {
 	if behavior == waitForAll {
 		x.spe.WaitDMA(c.Host, mask)
 	} else if x.spe.IdleTags(c.Host, mask) == 0 && behavior == waitForAny && mask != 0 {
-		c.Host.WaitUntil(fmt.Sprintf("a proxy command of %v", x.spe), emu.Forever, func() bool { return mask&^x.spe.MFC().ProxyBusy() != 0 })
+		c.Host.WaitUntil(fmt.Sprintf("a proxy command of %v", x.spe), emu.Forever, func() bool { return mask&^inside.Of(x.spe).MFC().ProxyBusy() != 0 })
 	}
-	idle := mask &^ x.spe.MFC().ProxyBusy()
+	idle := mask &^ inside.Of(x.spe).MFC().ProxyBusy()
 	x.tagsInUse &^= idle
 	c.storeWord(addr, idle)
 	return 0, 0

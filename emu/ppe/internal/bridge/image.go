@@ -12,8 +12,9 @@ import (
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/elf/embed"
 	"github.com/spukit/spukit/emu/internal/guestfs"
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu/internal/memory"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/internal/textfile"
 	"github.com/spukit/spukit/isa"
 )
@@ -65,7 +66,7 @@ func openImageFile(c *call) (uint64, errno) {
 }
 
 func (c *call) readExecutable(path string) ([]byte, errno) {
-	files := c.Machine().Host().Files()
+	files := inside.Of(c.Machine()).Files()
 	fd, status := files.Open(path, guestfs.ReadOnly, 0)
 	if status != 0 {
 		return nil, status
@@ -120,7 +121,7 @@ func loadProgram(c *call, x *context) (uint64, errno) {
 	addr, shadowAddr := fields[1], fields[2]
 	image, err := c.imageAt(addr, cmp.Or(c.opened[addr-fileOffset].path, c.NameAt(handle), fmt.Sprintf("the image at %#x", addr)))
 	if err == nil {
-		err = x.spe.LoadEmbedded(image, addr, c.readShadow(image, shadowAddr))
+		err = inside.Of(x.spe).LoadEmbedded(image, addr, c.readShadow(image, shadowAddr))
 	}
 	if err != nil {
 		c.warn(err)

@@ -6,8 +6,9 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/emu/internal/spu"
 	"github.com/spukit/spukit/emu/ppe/internal/linux"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -118,7 +119,7 @@ func resumeContext(c *call, x *context) (uint64, errno) {
 
 // nextPC has the interrupt enable in its lowest bit, like the register of that name.
 func (x *context) nextPC() uint32 {
-	core := x.spe.Core()
+	core := inside.Of(x.spe).Core()
 	if core.Interrupts {
 		return core.PC | 1
 	}
@@ -126,7 +127,7 @@ func (x *context) nextPC() uint32 {
 }
 
 func (c *call) run(x *context, entry uint32, callbacks bool) (uint64, errno) {
-	core := x.spe.Core()
+	core := inside.Of(x.spe).Core()
 	core.PC, core.Interrupts, x.running = entry&isa.AddressMask, entry&1 != 0, true
 	stop, err := x.spe.Run(c.Host)
 	x.running, x.lastStop = false, stop

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu/internal/memory"
 )
 
 // bus is memory as the processor sees it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu/internal/memory"
 )
 
 const (

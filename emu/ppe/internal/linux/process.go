@@ -15,8 +15,9 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/guestfs"
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu/internal/memory"
 	"github.com/spukit/spukit/emu/ppe/internal/cpu"
+	"github.com/spukit/spukit/internal/inside"
 )
 
 // Errno is the outcome of a system call.
@@ -64,7 +65,7 @@ type Process struct {
 // Load puts a program in the memory of a machine that has not run yet.
 func Load(machine *emu.Machine, e *Executable, args, env []string) (*Process, error) {
 	p := &Process{
-		executable: e, machine: machine, memory: machine.Memory(), files: machine.Host().Files(),
+		executable: e, machine: machine, memory: inside.Of(machine).Memory(), files: inside.Of(machine).Files(),
 		random: rand.NewChaCha8([32]byte{}), warned: map[string]bool{},
 		symbols: sync.OnceValue(e.symbols),
 		debug: sync.OnceValue(func() *dwarf.Data {
@@ -73,7 +74,7 @@ func Load(machine *emu.Machine, e *Executable, args, env []string) (*Process, er
 		}),
 	}
 	p.layout = e.layout()
-	model := machine.Parameters()
+	model := inside.Of(machine).Parameters()
 	config := cpu.Config{Wide: e.wide, Timed: !machine.Config().Fast, Version: cellVersion, Timebase: model.Ticks}
 	if model.PowerXCell {
 		config.Version = powerXCellVersion

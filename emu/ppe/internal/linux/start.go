@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu/internal/memory"
 	"github.com/spukit/spukit/emu/ppe/internal/cpu"
 )
 

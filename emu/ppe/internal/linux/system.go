@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
-	"github.com/spukit/spukit/emu/memory"
+	"github.com/spukit/spukit/emu/internal/memory"
+	"github.com/spukit/spukit/internal/inside"
 )
 
 // This file describes the system that a program believes it runs on.
@@ -13,7 +14,7 @@ import (
 // Chips returns the number of Cell processors in the machine.
 func (p *Process) Chips() int {
 	const spesOnChip = 8
-	return (p.machine.Parameters().SPEs + spesOnChip - 1) / spesOnChip
+	return (p.machine.PhysicalSPEs() + spesOnChip - 1) / spesOnChip
 }
 
 // processors counts hardware threads, of which a PPE has two.
@@ -28,7 +29,7 @@ func (p *Process) systemFile(path string) (contents string, exists bool) {
 		return fmt.Sprintf("0-%d\n", p.processors()-1), true
 	case "/proc/cpuinfo":
 		var text strings.Builder
-		model := p.machine.Parameters()
+		model := inside.Of(p.machine).Parameters()
 		for i := range p.processors() {
 			fmt.Fprintf(&text, "processor\t: %d\ncpu\t\t: Cell Broadband Engine, altivec supported\nclock\t\t: %.6fMHz\n\n", i, float64(model.ClockHz.Value)/1e6)
 		}
@@ -52,7 +53,7 @@ func (p *Process) isProbe(path string) bool {
 func sysUname(t *Thread, args *[6]uint64) (uint64, Errno) {
 	const fieldSize = 65
 	fields := make([]byte, 6*fieldSize)
-	for i, text := range [...]string{"Linux", t.machine.Parameters().Name, "5.10.0", "spukit", "ppc64"} {
+	for i, text := range [...]string{"Linux", inside.Of(t.machine).Parameters().Name, "5.10.0", "spukit", "ppc64"} {
 		copy(fields[i*fieldSize:], text)
 	}
 	return t.put(args[0], fields)

@@ -10,9 +10,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/emu/report/internal/counts"
 	"github.com/spukit/spukit/internal/english"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/emu/report/internal/counts"
 	"github.com/spukit/spukit/internal/english"
 	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/spukit/spukit/emu/pipeline"
 	"github.com/spukit/spukit/internal/loops"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/spukit/spukit/elf"
-	"github.com/spukit/spukit/emu/pipeline"
+	"github.com/spukit/spukit/internal/pipeline"
 	"github.com/spukit/spukit/isa"
 )
 

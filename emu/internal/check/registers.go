@@ -1,0 +1,214 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spukit/spukit/emu/internal/mfc"
+	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/internal/pipeline"
+	"github.com/spukit/spukit/isa"
+)
+
+// The registers of the ABI.
+const (
+	linkRegister   = 0
+	stackPointer   = 1
+	firstPreserved = 80
+)
+
+const (
+	// deepestCall bounds the frames kept. Local store has no room for a deeper stack.
+	deepestCall = isa.LocalStoreSize / 32
+	// redZone is how far below the stack pointer the ABI lets a function store.
+	redZone = 2000
+	// byHost stands for the address of a call that no instruction made.
+	byHost = ^uint32(0)
+)
+
+// A frame is what a function must give back to its caller.
+type frame struct {
+	call      mfc.Site
+	entry     mfc.Site
+	returnTo  uint32
+	stack     uint32
+	preserved [isa.NumRegs - firstPreserved]spu.Quad
+}
+
+// calls is the state of the strict checks.
+type calls struct {
+	written [isa.NumRegs]bool
+	writer  [isa.NumRegs]uint32 // the instruction that last wrote each register
+	frames  []frame
+}
+
+// Define says that the host has given a register a value.
+func (c *Checker) Define(reg uint8) { c.written[reg] = true }
+
+// Called says that the host has called the function at PC, which returns to $0.
+func (c *Checker) Called() { c.frames = append(c.frames[:0], c.newFrame(byHost)) }
+
+// Listen makes the strict checks on an instruction that has been executed.
+func (c *Checker) Listen(e *pipeline.Event) {
+	if e.Delay {
+		return
+	}
+	known := c.checkSources(e)
+	result, writes := e.Inst.Result()
+	if writes {
+		c.written[result], c.writer[result] = known, e.PC
+	}
+	switch {
+	case !e.Inst.Info().Has(isa.Branch) || e.Target == pipeline.NotTaken:
+	case writes && result == linkRegister && e.Target != e.PC+4:
+		c.call(e.PC)
+	case !writes && e.Inst.Info().Has(isa.Indirect):
+		c.checkReturn(e)
+	}
+}
+
+// checkSources reports a read of a register that was never written, and
+// returns false if the instruction merely copies such a register.
+func (c *Checker) checkSources(e *pipeline.Event) bool {
+	var buffer [3]uint8
+	for _, reg := range e.Inst.Sources(buffer[:0]) {
+		if c.written[reg] || ignores(e.Inst, reg) || c.spills(e.Inst, reg) {
+			continue
+		}
+		if isCopy(e.Inst) {
+			return false
+		}
+		if site := c.Site(e.PC); c.isNew(UnwrittenRegister, site) {
+			c.warn(UnwrittenRegister, site, fmt.Sprintf("$%d is read but was never written", reg),
+				advice("a program cannot count on what a register holds at the start"))
+		}
+	}
+	return true
+}
+
+// spills reports whether an instruction stores a register on the stack, as a
+// function with variable arguments does with all that might hold one.
+func (c *Checker) spills(inst isa.Inst, reg uint8) bool {
+	regs := &c.Core.Regs
+	address := regs[inst.RA()].Preferred()
+	switch {
+	case reg == inst.RA():
+		return false
+	case inst.Op() == isa.STQD:
+		address += uint32(inst.Imm())
+	case inst.Op() == isa.STQX && reg != inst.RB():
+		address += regs[inst.RB()].Preferred()
+	default:
+		return false
+	}
+	address &= addressMask
+	return inst.RA() == stackPointer || address >= c.Core.StackFloor && address+redZone >= regs[stackPointer].Preferred()
+}
+
+func isCopy(inst isa.Inst) bool {
+	switch inst.Op() {
+	case isa.ORI, isa.ROTQBYI, isa.SHLQBYI:
+		return inst.Imm() == 0
+	}
+	return false
+}
+
+// ignores reports whether correct programs give an instruction a register that holds nothing.
+func ignores(inst isa.Inst, reg uint8) bool {
+	switch inst.Op() {
+	case isa.STQD, isa.STQX, isa.STQA, isa.STQR: // saving a register that the caller might have used
+		return reg == inst.RT() && (reg >= firstPreserved || reg == linkRegister)
+	case isa.SHUFB: // building a vector by inserting its elements
+		return reg == inst.RB() && reg != inst.RA() && reg != inst.RC()
+	case isa.XOR, isa.SF, isa.SFH, isa.ANDC, isa.ORC, isa.EQV, isa.CEQ, isa.CEQH, isa.CEQB, isa.HEQ:
+		return inst.RA() == inst.RB() // a constant, whatever the register holds
+	case isa.STOPD, isa.IRET:
+		return true
+	}
+	return false
+}
+
+func (c *Checker) newFrame(call uint32) frame {
+	regs := &c.Core.Regs
+	return frame{
+		call: c.Site(call), entry: c.Site(c.Core.PC),
+		returnTo: regs[linkRegister].Preferred(), stack: regs[stackPointer].Preferred(),
+		preserved: [isa.NumRegs - firstPreserved]spu.Quad(regs[firstPreserved:]),
+	}
+}
+
+func (c *Checker) call(pc uint32) {
+	f := c.newFrame(pc)
+	if f.stack%16 != 0 && c.isNew(CallingConvention, f.call) {
+		c.warn(CallingConvention, f.call, fmt.Sprintf("broken calling convention: the stack pointer is %#x at a call", f.stack),
+			advice("$1 must be a multiple of 16"))
+	}
+	// Frames below the stack pointer were left by longjmp.
+	for len(c.frames) > 0 && c.frames[len(c.frames)-1].stack < f.stack || len(c.frames) == deepestCall {
+		c.frames = c.frames[:len(c.frames)-1]
+	}
+	c.frames = append(c.frames, f)
+}
+
+// checkReturn takes an indirect branch for a return if it goes where some
+// function should with that one's stack pointer, or else where the innermost should.
+func (c *Checker) checkReturn(e *pipeline.Event) {
+	stack, returning := c.Core.Regs[stackPointer].Preferred(), -1
+	for i := range slices.Backward(c.frames) {
+		f := &c.frames[i]
+		if f.returnTo == e.Target && (f.stack == stack || i == len(c.frames)-1) {
+			returning = i
+		}
+		if f.stack > stack || returning == i && f.stack == stack {
+			break
+		}
+	}
+	if returning < 0 {
+		return
+	}
+	// A non-local goto may land just after a call too, but not through the link.
+	if c.holdsLink(e.Inst.RA()) {
+		c.compareFrame(c.Site(e.PC), &c.frames[returning])
+	}
+	c.frames = c.frames[:returning]
+}
+
+func (c *Checker) holdsLink(reg uint8) bool {
+	writer := c.Core.Word(c.writer[reg])
+	return reg == linkRegister || isCopy(writer) && writer.RA() == linkRegister
+}
+
+// changed returns a register that a function should have preserved, with its values, or 0.
+func (c *Checker) changed(f *frame) (reg int, values string) {
+	regs := &c.Core.Regs
+	if stack := regs[stackPointer].Preferred(); stack != f.stack {
+		return stackPointer, fmt.Sprintf("from %#x to %#x", f.stack, stack)
+	}
+	for i, before := range &f.preserved {
+		if now := regs[firstPreserved+i]; now != before {
+			return firstPreserved + i, fmt.Sprintf("from %v to %v", before, now)
+		}
+	}
+	return 0, ""
+}
+
+func (c *Checker) compareFrame(site mfc.Site, f *frame) {
+	reg, values := c.changed(f)
+	if reg == 0 || !c.isNew(CallingConvention, site) {
+		return
+	}
+	// The C library's own helpers may have other rules: newlib's __stack_reg_va pushes a frame.
+	function := c.Locate(f.entry).Name()
+	if reg == stackPointer && strings.HasPrefix(function, "__") {
+		return
+	}
+	caller := advice("the host called it")
+	if f.call.PC != byHost {
+		caller = c.Note(f.call, "it was called here")
+	}
+	c.warn(CallingConvention, site,
+		fmt.Sprintf("broken calling convention: %s returns with $%d changed %s", function, reg, values),
+		c.Note(c.Site(c.writer[reg]), fmt.Sprintf("$%d was last written here", reg)), caller,
+		advice("a function must preserve $1 and $80 to $127; $2 to $79 are free to use"))
+}

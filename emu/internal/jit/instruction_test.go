@@ -1,0 +1,132 @@
+package jit_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/spukit/spukit/emu/internal/jit"
+	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/internal/testenv"
+	"github.com/spukit/spukit/isa"
+)
+
+// A bench runs single instructions on $3 to $6, each in a trace of its own.
+type bench struct {
+	*lockstep
+	dump   strings.Builder
+	placed map[isa.Inst]uint32
+}
+
+func newBench(t *testing.T, chip isa.Chip) *bench {
+	b := &bench{placed: map[isa.Inst]uint32{}}
+	b.lockstep = newLockstep(t, chip, true, jit.Options{Threshold: 1, Dump: &b.dump})
+	return b
+}
+
+func (b *bench) execute(word isa.Inst, fpscr spu.Quad, operands [4]spu.Quad) spu.Quad {
+	b.t.Helper()
+	const length = 32 // the engine would not bother to enter a short trace
+	address, ok := b.placed[word]
+	if !ok {
+		address = 4 * length * uint32(len(b.placed)%2000)
+		b.placed[word] = address
+		b.place(address, slices.Concat([]isa.Inst{word}, slices.Repeat([]isa.Inst{inst("lnop")}, length-2), []isa.Inst{inst("stop")})...)
+		b.execute(word, fpscr, operands) // this run is recorded
+	}
+	b.each(func(s *subject) {
+		copy(s.Regs[3:], operands[:])
+		s.PC, s.FPSCR = address, fpscr
+	})
+	b.run(1000)
+	return b.subjects[1].Regs[3]
+}
+
+// everyFlag is an FPSCR with which no operation can raise a new flag.
+var everyFlag = isa.Words(7, 0x3f07, 0x3f07, 0xf07)
+
+func TestVectors(t *testing.T) {
+	quad := func(cell string) (q spu.Quad) {
+		if cell != "-" {
+			if err := q.UnmarshalText([]byte(strings.Repeat(cell, 32/len(cell)))); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return q
+	}
+	for _, file := range []string{"integer", "single", "double"} {
+		b := newBench(t, isa.Cell)
+		for _, row := range testenv.Table(t, "vectors/"+file+".tsv") {
+			word, err := strconv.ParseUint(row["word"], 16, 32)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, fpscr := range []spu.Quad{{}, everyFlag} {
+				operands := [4]spu.Quad{quad(row["r3"]), quad(row["r4"]), quad(row["r5"]), quad(row["r6"])}
+				if got := b.execute(isa.Inst(word), fpscr, operands); got != quad(row["result"]) {
+					t.Errorf("%v\ngave %v", row, got)
+				}
+			}
+		}
+		b.settle()
+	}
+}
+
+// Each floating-point instruction meets extreme operands in both of its translations. Runs that
+// cannot bail out come in between, or the engine would soon leave the instruction to the interpreter.
+func TestExtremeFloats(t *testing.T) {
+	r := rand.New(rand.NewPCG(*firstSeed, 2))
+	rounds := 2 * *programs
+	for _, name := range strings.Fields("fa fs fm fma fms fnms dfa dfs dfm dfma dfms dfnma dfnms frds fesd") {
+		for _, chip := range []isa.Chip{isa.Cell, isa.PowerXCell} {
+			m := isa.Lookup(name)
+			b, word := newBench(t, chip), m.Encode([]int32{3, 4, 5, 6}[:len(m.Operands)]...)
+			extreme := func() {
+				operands := [4]spu.Quad{anyQuad(r), anyQuad(r), anyQuad(r), anyQuad(r)}
+				if r.IntN(2) == 0 { // one slot at a time, so that no other hides it behind a bail-out
+					for i := range operands {
+						operands[i] = spu.Quad{Hi: operands[i].Hi &^ pick[uint64](r, 0, 1<<32-1)}
+					}
+				}
+				flags := pick(r, 0, 0x800, r.Uint32()&0x3f07)
+				b.execute(word, isa.Words(0x500*r.Uint32N(4), flags, flags, 0), operands)
+			}
+			diluted := func() {
+				for range rounds {
+					for range 17 {
+						b.execute(word, everyFlag, [4]spu.Quad{})
+					}
+					extreme()
+				}
+			}
+			diluted()
+			if strings.Contains(b.dump.String(), "careful") {
+				t.Errorf("%s: rare extremes led to a careful translation", name)
+			}
+			for i := 0; i < 10000 && strings.Count(b.dump.String(), "careful") < 2; i++ {
+				extreme()
+			}
+			if !strings.Contains(b.dump.String(), "careful") {
+				t.Errorf("%s: many extremes led to no careful translation", name)
+			}
+			diluted()
+		}
+	}
+}
+
+// The SPU calls a result tiny before it is rounded, and the host after.
+func TestRoundingUpToTheSmallestNormalUnderflows(t *testing.T) {
+	const smallest, belowOne = 1 << 52, 1023<<52 - 2
+	b := newBench(t, isa.Cell)
+	for word, operands := range map[isa.Inst][4]spu.Quad{
+		inst("dfm", 3, 4, 5): {1: {Hi: smallest + 1}, 2: {Hi: belowOne}},
+		inst("frds", 3, 4):   {1: {Hi: (1023-126)<<52 - 1}},
+	} {
+		b.execute(word, isa.Words(0, 0x800, 0x800, 0), operands)
+		if got := b.subjects[1].FPSCR.Word(1); got != 0x1800 {
+			t.Errorf("%v leaves the flags %#x", word, got)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+// Package native is the border between Go and translated code: the memory that they share, the
+// memory that holds the code, and the call into it.
+//
+// Translated code never calls Go and uses no stack. It runs until it has to leave, says why in the
+// [Context], and returns.
+package native
+
+import (
+	"unsafe"
+
+	"github.com/spukit/spukit/emu/internal/jit/internal/x86"
+	"github.com/spukit/spukit/emu/internal/spu"
+)
+
+// The registers that hold the same thing throughout translated code. Call sets them.
+const (
+	CoreReg    = x86.BX  // the *spu.Core
+	NodeReg    = x86.R12 // the first Edge of the current node
+	ContextReg = x86.R13 // the *Context
+	BudgetReg  = x86.R15 // Context.Budget
+	// EdgeReg holds the Edge that was last taken, when code leaves. In between it is free.
+	EdgeReg = x86.DX
+)
+
+// An Edge is a way out of a trace, for one state of the pipeline at the trace's start. The edges of
+// one trace and state are a node: an array, whose first entry is not an edge but only holds Code.
+type Edge struct {
+	Cost  int64  // taken from Context.Budget
+	Count uint64 // how often the edge was taken
+	Next  *Edge  // the node that follows
+	Code  uintptr
+
+	// An exit to a computed address stands for many edges. They are found in Context.Buckets, by
+	// a Key that is the exit's own plus the address.
+	Key       uint64
+	Collision *Edge
+
+	ID uint32 // by which Go knows the edge, or the node
+}
+
+// Cost packs what a sequence of instructions takes from the budget. The port cycles collect in
+// the low half, and the budget turns negative when the cycles run out.
+func Cost(cycles, portCycles uint64) int64 { return int64(cycles<<32 - portCycles) }
+
+// A Mode is a setting of the host's floating-point unit. Changing it clears the host's flags.
+type Mode uint8
+
+// The modes.
+const (
+	GoMode            Mode = iota // as Go wants it
+	SingleMode                    // truncating
+	DoubleMode                    // rounding as the FPSCR says
+	CarefulDoubleMode             // the same, but with denormal results, and flags that nobody reads
+	NumModes
+)
+
+// Sizes of the Context's arrays.
+const (
+	NumSlots   = 512
+	NumBuckets = 4096
+)
+
+// A Context is what translated code needs of one core beyond its spu.State.
+type Context struct {
+	// Budget is Cost(cycles-1, 0) for the cycles that may pass.
+	Budget int64
+
+	// On leaving, ID is that of the last Edge. If that stands for many, Target is the address.
+	// If instead the code bailed out, Bail is not 0 and ID is that of the node.
+	ID, Target, Bail uint32
+
+	Mode    uint32
+	Control [NumModes]uint32 // MXCSR for each mode
+	Traps   [NumModes]uint32 // the flags of MXCSR that make a result suspect
+	Status  uint32           // MXCSR, as last stored
+
+	// Slots hold values for which there is no register. A bail-out saves the registers behind them.
+	Slots   [NumSlots][2]spu.Quad
+	Vectors [32]spu.Quad
+	General [16]uint64
+
+	Tables  Tables
+	Buckets [NumBuckets]*Edge
+}
+
+// Tables are indexed by values that are known only when the code runs. Controls are those of pshufb.
+type Tables struct {
+	Rotate, RotateLoaded  [16]spu.Quad // by a count of bytes; the second for a quadword as it lies in local store
+	ShiftLeft, ShiftRight [32]spu.Quad
+
+	// By the logarithm of an element's size, and its address: what cbd to cdd give, and the bytes
+	// of the element, in the order of a register and of local store.
+	InsertControl, Element, ElementLoaded [4][16]spu.Quad
+
+	Reciprocal [32]uint32
+	Root       [64]uint32
+}
+
+// Offsets into an Edge and a Context.
+const (
+	EdgeSize      = int32(unsafe.Sizeof(Edge{}))
+	EdgeCost      = int32(unsafe.Offsetof(Edge{}.Cost))
+	EdgeCount     = int32(unsafe.Offsetof(Edge{}.Count))
+	EdgeNext      = int32(unsafe.Offsetof(Edge{}.Next))
+	EdgeCode      = int32(unsafe.Offsetof(Edge{}.Code))
+	EdgeKey       = int32(unsafe.Offsetof(Edge{}.Key))
+	EdgeCollision = int32(unsafe.Offsetof(Edge{}.Collision))
+	EdgeID        = int32(unsafe.Offsetof(Edge{}.ID))
+
+	ContextID      = int32(unsafe.Offsetof(Context{}.ID))
+	ContextTarget  = int32(unsafe.Offsetof(Context{}.Target))
+	ContextBail    = int32(unsafe.Offsetof(Context{}.Bail))
+	ContextMode    = int32(unsafe.Offsetof(Context{}.Mode))
+	ContextControl = int32(unsafe.Offsetof(Context{}.Control))
+	ContextTraps   = int32(unsafe.Offsetof(Context{}.Traps))
+	ContextStatus  = int32(unsafe.Offsetof(Context{}.Status))
+	ContextSlots   = int32(unsafe.Offsetof(Context{}.Slots))
+	ContextVectors = int32(unsafe.Offsetof(Context{}.Vectors))
+	ContextGeneral = int32(unsafe.Offsetof(Context{}.General))
+	ContextBuckets = int32(unsafe.Offsetof(Context{}.Buckets))
+
+	contextTables      = unsafe.Offsetof(Context{}.Tables)
+	TableRotate        = int32(contextTables + unsafe.Offsetof(Tables{}.Rotate))
+	TableRotateLoaded  = int32(contextTables + unsafe.Offsetof(Tables{}.RotateLoaded))
+	TableShiftLeft     = int32(contextTables + unsafe.Offsetof(Tables{}.ShiftLeft))
+	TableShiftRight    = int32(contextTables + unsafe.Offsetof(Tables{}.ShiftRight))
+	TableInsertControl = int32(contextTables + unsafe.Offsetof(Tables{}.InsertControl))
+	TableElement       = int32(contextTables + unsafe.Offsetof(Tables{}.Element))
+	TableElementLoaded = int32(contextTables + unsafe.Offsetof(Tables{}.ElementLoaded))
+	TableReciprocal    = int32(contextTables + unsafe.Offsetof(Tables{}.Reciprocal))
+	TableRoot          = int32(contextTables + unsafe.Offsetof(Tables{}.Root))
+)
+
+// Offsets into a spu.Core.
+const (
+	coreState      = unsafe.Offsetof(spu.Core{}.State)
+	CoreRegs       = int32(coreState + unsafe.Offsetof(spu.State{}.Regs))
+	CoreFPSCR      = int32(coreState + unsafe.Offsetof(spu.State{}.FPSCR))
+	CoreParameters = int32(coreState + unsafe.Offsetof(spu.State{}.Parameters))
+	CoreLS         = int32(coreState + unsafe.Offsetof(spu.State{}.LS))
+	CoreStackFloor = int32(unsafe.Offsetof(spu.Core{}.Hooks) + unsafe.Offsetof(spu.Hooks{}.StackFloor))
+)
+
+// CoreWatches returns the offset of the table of watches, which is the same in every core.
+func CoreWatches(c *spu.Core) int32 {
+	return int32(uintptr(unsafe.Pointer(c.Watches())) - uintptr(unsafe.Pointer(c)))
+}
+
+// Quad returns the 16 bytes at an offset into the context.
+func (c *Context) Quad(offset int32) spu.Quad {
+	return *(*spu.Quad)(unsafe.Add(unsafe.Pointer(c), offset))
+}

@@ -1,0 +1,144 @@
+package translate
+
+import (
+	"slices"
+
+	"github.com/spukit/spukit/emu/internal/jit/internal/ir"
+	"github.com/spukit/spukit/emu/internal/jit/internal/native"
+	"github.com/spukit/spukit/emu/internal/jit/internal/x86"
+	"github.com/spukit/spukit/internal/pipeline"
+	"github.com/spukit/spukit/isa"
+)
+
+// writes lists the registers whose homes differ from values.
+func (t *translator) writes(values *[ir.NumHomes]ir.Value) (writes []ir.Write) {
+	for reg, v := range values {
+		if v != 0 && v != t.homes[reg] {
+			writes = append(writes, ir.Write{Reg: uint8(reg), Value: v})
+		}
+	}
+	return writes
+}
+
+// edge returns an exit after the current step, which has a target.
+func (t *translator) edge(target uint32) *ir.Exit {
+	t.exits = append(t.exits, Exit{t.now + 1, target})
+	e := &ir.Exit{Writes: t.writes(&t.regs), Edge: len(t.exits), Last: t.now+1 == len(t.steps), Taken: Step{Inst: t.inst, Target: target}.Taken()}
+	if a := t.attempt; a != nil {
+		e.Unproved = &ir.Proof{Mode: a.mode, Results: slices.Clone(a.results), Failed: t.bail(a.caution())}
+		if a.probed != 0 {
+			e.Unproved.Results = append(e.Unproved.Results, a.probed)
+		}
+	}
+	return e
+}
+
+func (t *translator) edgeTo(target ir.Value) *ir.Exit {
+	if address, ok := t.IntConstant(target); ok {
+		return t.edge(uint32(address))
+	}
+	e := t.edge(Computed)
+	e.Target = target
+	return e
+}
+
+// bail returns an exit that leaves the current step to the interpreter. It goes back as far as it
+// can, since that keeps fewer values alive.
+func (t *translator) bail(remedy Caution) *ir.Exit {
+	e := &ir.Exit{
+		Writes: t.writes(&t.checkpoint.regs),
+		Note:   ir.Note{Resume: uint16(t.checkpoint.step), Culprit: uint16(t.now), Cause: uint8(remedy)},
+	}
+	if t.attempt != nil {
+		e.Undo = t.attempt.undo
+	}
+	return e
+}
+
+// decisive returns the preferred word of a vector that decides what is executed, so that may not be in doubt.
+func (t *translator) decisive(v ir.Value) ir.Value { return t.proved(t.preferred(v)) }
+
+func (t *translator) indirectTarget() ir.Value { return t.Mask(t.decisive(t.ra()), isa.AddressMask) }
+
+func (t *translator) branch() {
+	step, info := t.steps[t.now], t.inst.Info()
+	direct, _ := t.inst.Target(step.PC)
+	target := t.Int(int32(direct))
+	if info.Has(isa.Indirect) {
+		target = t.indirectTarget()
+	}
+	if info.Writes != 0 {
+		t.set(t.Const(isa.Scalar(step.PC + 4)))
+	}
+	if info.Has(isa.Conditional) {
+		if takenIf, value := t.condition(); step.Taken() {
+			t.ExitIf(takenIf.Not(), value, t.Int(0), t.edge(pipeline.NotTaken))
+		} else {
+			t.ExitIf(takenIf, value, t.Int(0), t.edgeTo(target))
+		}
+	}
+	if step.Taken() {
+		t.expect(target)
+		if t.now+1 < len(t.steps) {
+			t.ExitIfSpent(t.edge(step.Target))
+		}
+	}
+	t.endBlock()
+}
+
+// condition returns how a value compares with zero when the branch is taken.
+func (t *translator) condition() (x86.Cond, ir.Value) {
+	value := t.decisive(t.rt())
+	switch t.inst.Op() {
+	case isa.BRZ, isa.BIZ:
+		return x86.Equal, value
+	case isa.BRNZ, isa.BINZ:
+		return x86.NotEqual, value
+	case isa.BRHZ, isa.BIHZ:
+		return x86.Equal, t.Mask(value, 0xffff)
+	}
+	return x86.NotEqual, t.Mask(value, 0xffff)
+}
+
+// expect leaves the trace unless the current step has the target that it had when it was recorded.
+func (t *translator) expect(target ir.Value) {
+	if recorded := t.Int(int32(t.steps[t.now].Target)); target != recorded {
+		t.ExitIf(x86.NotEqual, target, recorded, t.edgeTo(target))
+	}
+}
+
+// hint only matters to the pipeline, whose state includes the predicted address.
+func (t *translator) hint() {
+	if t.Timed && t.inst.Op() == isa.HBR && !t.inst.IsPrefetch() {
+		t.expect(t.indirectTarget())
+	}
+}
+
+func (t *translator) halt() {
+	condition := x86.Above
+	switch t.inst.Op() {
+	case isa.HEQ, isa.HEQI:
+		condition = x86.Equal
+	case isa.HGT, isa.HGTI:
+		condition = x86.Greater
+	}
+	a, b := t.decisive(t.ra()), t.decisive(t.rb(words))
+	t.ExitIf(condition, a, b, t.bail(0))
+}
+
+// checkStack bails out if the instruction would be reported to Hooks.OnStackOverrun.
+func (t *translator) checkStack() {
+	const stackPointer = 1
+	a, b := t.preferred(t.ra()), t.preferred(t.rb(words))
+	pointer, floor := t.preferred(t.get(stackPointer)), t.Field(native.CoreStackFloor)
+	if t.inst.Info().Form == isa.RI10 {
+		t.ExitIf(x86.Below, t.Arith(x86.Sub, pointer, floor), t.negated(b), t.bail(0))
+		return
+	}
+	lowest := t.Arith(x86.Add, a, b)
+	if t.inst.Op() == isa.SF {
+		lowest = t.Arith(x86.Sub, b, a)
+	}
+	crosses := t.Arith(x86.And, t.Compare(x86.Less, lowest, floor), t.Compare(x86.Less.Not(), pointer, floor))
+	t.ExitIf(x86.NotEqual, crosses, t.Int(0), t.bail(0))
+}

@@ -1,0 +1,160 @@
+package translate
+
+import (
+	"github.com/spukit/spukit/emu/internal/jit/internal/ir"
+	"github.com/spukit/spukit/emu/internal/jit/internal/native"
+	"github.com/spukit/spukit/emu/internal/jit/internal/x86"
+	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/isa"
+)
+
+const (
+	doubleSign     = 1 << 63
+	doubleInfinity = 0x7ff << 52
+	doubleSmallest = 1 << 52 // of the normal numbers
+	doubleQuiet    = 1 << 51
+
+	// The flags of each slot, in words 1 and 2 of the FPSCR.
+	doubleOverflow  = 0x2000
+	doubleUnderflow = 0x1000
+	doubleInexact   = 0x800
+	doubleInvalid   = 0x400
+	doubleNaN       = 0x200
+	doubleDenormal  = 0x100
+)
+
+func inBothSlots(flags uint32) spu.Quad { return isa.Words(0, flags, flags, 0) }
+
+// The bits of MXCSR.
+const (
+	hostInexact     = 0x20
+	hostOtherFlags  = 0x1f
+	hostMasks       = 0x1f80
+	hostRounding    = 13     // a shift
+	hostFlushToZero = 0x8000 // with it, the host flags every tiny result, exact or not
+)
+
+// SetModes prepares a context's modes for a value of the FPSCR.
+func SetModes(c *native.Context, fpscr spu.Quad) {
+	const nearest, down, up, truncate = 0, 1, 2, 3
+	rounding := [...]uint32{nearest, truncate, up, down}[fpscr.Preferred()>>10&3] << hostRounding
+	c.Control = [...]uint32{
+		native.GoMode:            hostMasks,
+		native.SingleMode:        hostMasks | hostFlushToZero | truncate<<hostRounding,
+		native.DoubleMode:        hostMasks | hostFlushToZero | rounding,
+		native.CarefulDoubleMode: hostMasks | rounding,
+	}
+	c.Traps[native.SingleMode], c.Traps[native.DoubleMode] = hostOtherFlags, hostOtherFlags
+	if fpscr.Word(1)&fpscr.Word(2)&doubleInexact == 0 {
+		c.Traps[native.DoubleMode] |= hostInexact
+	}
+	if fpscr.Preferred()>>10&3 != fpscr.Preferred()>>8&3 {
+		c.Traps[native.DoubleMode] = hostMasks // the host has one rounding mode, so every proof must fail
+	}
+}
+
+func (t *translator) doubles(bits uint64) ir.Value { return t.Const(spu.Quad{Lo: bits, Hi: bits}) }
+
+func (t *translator) double(op isa.Op) ir.Value {
+	switch op {
+	case isa.DFA, isa.DFS, isa.DFM, isa.DFMA, isa.DFMS, isa.DFNMA, isa.DFNMS, isa.FRDS, isa.FESD:
+		if t.caution&CarefulDoubles != 0 {
+			return t.carefulDoubles(op)
+		}
+		return t.hostDoubles(op)
+	case isa.DFCEQ:
+		return t.compareDoubles(x86.PCMPEQQ, t.ra(), t.rb(words))
+	case isa.DFCGT:
+		return t.compareDoubles(x86.PCMPGTQ, t.ra(), t.rb(words))
+	case isa.DFCMEQ:
+		return t.compareDoubles(x86.PCMPEQQ, t.size(t.ra()), t.size(t.rb(words)))
+	case isa.DFCMGT:
+		return t.compareDoubles(x86.PCMPGTQ, t.size(t.ra()), t.size(t.rb(words)))
+	case isa.DFTSV:
+		return t.testSpecial(t.ra(), uint32(t.inst.Imm()))
+	}
+	return 0
+}
+
+// The SPU keeps a pair of singles in words 0 and 2; the host, in its low half.
+func (t *translator) fromPair(a ir.Value) ir.Value {
+	return t.Op(x86.CVTPS2PD, t.Shuffle(a, ir.Each(func(i int) int { return i&3 | 4 | i&4*2 })))
+}
+
+func (t *translator) toPair(singles ir.Value) ir.Value {
+	return t.Shuffle(singles, ir.Each(func(i int) int { return i&3 | i&8/2 | ^i&4*ir.Zero/4 }))
+}
+
+func (t *translator) hostDoubles(op isa.Op) ir.Value {
+	t.begin(native.DoubleMode)
+	a := t.ra()
+	// The SPU calls a result tiny before rounding and the host after. Halving it makes up for that.
+	switch op {
+	case isa.FESD:
+		return t.attempted(t.fromPair(a))
+	case isa.FRDS:
+		singles := t.Op(x86.CVTPD2PS, a)
+		t.Raise(x86.MULPS, 0, singles, t.words(singleOne-1<<23))
+		t.RaiseIfNaN(x86.CMPPS, singles, singles)
+		t.Suspect(singles)
+		return t.toPair(singles)
+	case isa.DFA:
+		return t.attempted(t.Op(x86.ADDPD, a, t.rb(words)), a, t.rb(words))
+	case isa.DFS:
+		return t.attempted(t.Op(x86.SUBPD, a, t.rb(words)), a, t.rb(words))
+	}
+	b, addend := t.rb(words), ir.Value(0)
+	var v ir.Value
+	switch op {
+	case isa.DFM:
+		v = t.Op(x86.MULPD, a, b)
+	case isa.DFMA, isa.DFNMA:
+		addend = t.rt()
+		v = t.Op(x86.FMADD231PD, addend, a, b)
+	default:
+		addend = t.rt()
+		v = t.Op(x86.FMSUB231PD, addend, a, b)
+	}
+	t.Raise(x86.MULPD, 0, v, t.doubles(1022<<52))
+	if op == isa.DFNMA || op == isa.DFNMS {
+		v = t.Op(x86.PXOR, v, t.doubles(doubleSign))
+	}
+	return t.attempted(v, a, b, addend)
+}
+
+// The tests of doubles below are of their bits, and raise no flag of the host.
+
+func (t *translator) size(a ir.Value) ir.Value { return t.Op(x86.PAND, a, t.doubles(doubleSign-1)) }
+
+func (t *translator) above(a ir.Value, bits uint64) ir.Value {
+	return t.Op(x86.PCMPGTQ, t.size(a), t.doubles(bits))
+}
+
+func (t *translator) isNaN(a ir.Value) ir.Value { return t.above(a, doubleInfinity) }
+
+func (t *translator) isNegative(a ir.Value) ir.Value { return t.Op(x86.PCMPGTQ, t.words(0), a) }
+
+// isBetween tests for a magnitude above low and no more than high.
+func (t *translator) isBetween(a ir.Value, low, high uint64) ir.Value {
+	return t.andNot(t.above(a, low), t.above(a, high))
+}
+
+func (t *translator) compareDoubles(op x86.Op, a, b ir.Value) ir.Value {
+	ordered := func(a ir.Value) ir.Value { // as an integer, with both zeros equal
+		nonzero := t.Op(x86.PAND, t.isNegative(a), t.above(a, 0))
+		return t.Op(x86.PXOR, t.size(a), nonzero)
+	}
+	return t.andNot(t.Op(op, ordered(a), ordered(b)), t.or(t.isNaN(a), t.isNaN(b)))
+}
+
+func (t *translator) testSpecial(a ir.Value, classes uint32) ir.Value {
+	all := func(set uint32) ir.Value { return t.words(-(set & 1)) }
+	v := t.and(t.isNaN(a), all(classes>>6))
+	// Each class has a bit for a negative value, and above it one for a positive value.
+	for i, class := range [...]ir.Value{
+		t.isBetween(a, 0, doubleSmallest-1), t.not(t.above(a, 0)), t.isBetween(a, doubleInfinity-1, doubleInfinity),
+	} {
+		v = t.or(v, t.and(class, t.Select(t.isNegative(a), all(classes>>(2*i)), all(classes>>(2*i+1)))))
+	}
+	return v
+}

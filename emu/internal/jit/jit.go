@@ -1,0 +1,174 @@
+// Package jit runs SPU code as x86-64 code, with the interpreter's results, flags and cycles.
+//
+// The interpreter runs a program until an address has often been reached, and then records the
+// path that follows: a trace. Its translation knows nothing of timing. What a path costs depends
+// only on the state of the pipeline at its start, so the timing model is run once for each state
+// and each way out, and translated code just follows and counts those edges. docs/jit.md has more.
+package jit
+
+import (
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/spukit/spukit/emu/internal/jit/internal/ir"
+	"github.com/spukit/spukit/emu/internal/jit/internal/native"
+	"github.com/spukit/spukit/emu/internal/jit/internal/translate"
+	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/internal/pipeline"
+	"github.com/spukit/spukit/isa"
+)
+
+// Options tune a Cache. They are emu.JITOptions, which explains each.
+type Options struct {
+	AVX2      bool
+	Dump      io.Writer
+	Threshold uint8
+	Limit     int
+}
+
+const (
+	defaultThreshold = 128
+	defaultLimit     = 16 << 20
+	maxLimit         = 128 << 20 // beyond it, the IDs of edges could run out
+
+	// maxVariants bounds the translations that start at one address: one for each overlay there.
+	maxVariants = 32
+
+	// Translating a step takes about as long as interpreting 4 * defaultThreshold cycles, and must be
+	// paid for with as many. So no program, however much hot code it has, spends most of its time on it.
+	stepPrice   = 4 // for each visit of the threshold
+	firstCredit = 4 << 20
+)
+
+// ErrUnavailable says that the host cannot run translated code.
+var ErrUnavailable = errors.New("the JIT needs Linux on x86-64 with AVX2, FMA and BMI2")
+
+// A Cache holds translations by their content, for any number of cores. Those cores must not run concurrently.
+type Cache struct {
+	options Options
+	arena   *native.Arena
+	// unlinked is the node that every new edge leads to. Its code goes back to Go.
+	unlinked native.Edge
+	fixed    int // of the arena, for that code
+
+	generation int // counts the fresh starts
+	broken     bool
+	size       int
+	credit     int // in interpreted cycles; a recording starts only while there is some
+	heads      map[uint32]*variants
+	// barriers are instructions that bail out so often that traces end before them.
+	barriers map[site]bool
+}
+
+// variants are the traces that start at one address.
+type variants struct {
+	traces []*trace
+	made   int // ever
+}
+
+type site struct {
+	pc   uint32
+	word isa.Inst
+}
+
+// A trace is a path through SPU code, with its translation.
+type trace struct {
+	steps   []translate.Step
+	timings []pipeline.Inst
+	quads   []uint16 // of local store that hold the steps, in order
+	// brief says that the interpreter is needed again so soon that it may as well keep going.
+	brief    bool
+	unrolled bool // it is several trips of a loop
+
+	options translate.Options
+	caution translate.Caution
+	exits   []translate.Exit
+	code    *ir.Code
+	entry   uintptr
+}
+
+func (t *trace) head() uint32 { return t.steps[0].PC }
+
+// New returns an empty cache.
+func New(options Options) (*Cache, error) {
+	if !native.HasAVX2() {
+		return nil, ErrUnavailable
+	}
+	if options.Threshold == 0 {
+		options.Threshold = defaultThreshold
+	}
+	if options.Limit <= 0 {
+		options.Limit = defaultLimit
+	}
+	options.Limit = min(options.Limit, maxLimit)
+	const largestTrace = 4 << 20
+	arena, err := native.NewArena(options.Limit + largestTrace)
+	if err != nil {
+		return nil, err
+	}
+	c := &Cache{options: options, arena: arena, credit: firstCredit}
+	if c.unlinked.Code, err = arena.Add(ir.Leave()); err != nil {
+		return nil, err
+	}
+	c.fixed = arena.Used()
+	c.clear()
+	return c, nil
+}
+
+// Attach makes a core that has not run yet use the cache.
+func (c *Cache) Attach(core *spu.Core) {
+	core.SetEngine(&engine{cache: c, core: core, options: translate.Options{
+		Chip: core.Pipeline.Chip(), Timed: core.Pipeline.Timed(),
+		AVX512: !c.options.AVX2 && native.HasAVX512(), Watches: native.CoreWatches(core),
+	}})
+}
+
+// clear drops every translation. Each engine notices before it next runs any.
+func (c *Cache) clear() {
+	c.generation++
+	c.arena.Truncate(c.fixed)
+	c.size, c.heads, c.barriers = 0, map[uint32]*variants{}, map[site]bool{}
+}
+
+// add translates a trace. If that fails, the interpreter goes on serving its code.
+func (c *Cache) add(t *trace) {
+	// Each fresh start shows that translations did not last, and doubles the price.
+	c.credit -= len(t.steps) * stepPrice * int(c.options.Threshold) << min(c.generation-1, 6)
+	var err error
+	if t.code, t.exits, err = translate.Translate(t.steps, t.options, t.caution); err != nil {
+		return
+	}
+	if c.size > c.options.Limit || !c.arena.Fits(t.code.Bytes) {
+		c.clear()
+	}
+	address, err := c.arena.Add(t.code.Bytes)
+	if err != nil { // the system has refused, and earlier code may no longer be executable
+		c.broken = true
+		return
+	}
+	t.entry = address + uintptr(t.code.Entry)
+	c.size += len(t.code.Bytes) + t.code.Size() + 32*len(t.steps) + 512
+	if c.options.Dump != nil {
+		t.dump(c.options.Dump)
+	}
+	t.code.Bytes = nil
+
+	v := c.heads[t.head()]
+	if v == nil {
+		v = new(variants)
+		c.heads[t.head()] = v
+	}
+	v.traces = slices.Insert(v.traces[:min(len(v.traces), maxVariants-1)], 0, t)
+	v.made++
+}
+
+// remove keeps a trace from being found again, and reports whether it was still to be found.
+func (c *Cache) remove(t *trace) bool {
+	v := c.heads[t.head()]
+	i := slices.Index(v.traces, t)
+	if i >= 0 {
+		v.traces = slices.Delete(v.traces, i, i+1)
+	}
+	return i >= 0
+}

@@ -1,0 +1,210 @@
+package mfc
+
+import (
+	"github.com/spukit/spukit/emu/internal/clock"
+	"github.com/spukit/spukit/emu/internal/memory"
+)
+
+// The engine cuts commands into bus requests. A timer for every line would
+// cost more than copying it, so the engine books the requests of the next
+// lookahead cycles in one burst. Commands take turns by bursts, which lets a
+// small one overtake a large one, as on hardware.
+const lookahead = 256
+
+type engine struct {
+	engineTimer *clock.Timer
+	ready       slotSet // have requests to make
+	flying      slotSet // wait for answers only
+	turn        int     // the entry served last
+
+	answered    []uint64 // when each of the last requests is answered: a ring
+	oldest      int
+	nextGet     uint64 // the earliest cycle for the next request of each kind
+	nextPut     uint64
+	nextElement uint64
+
+	portLines uint64 // lines through local store since StolenCycles
+}
+
+// work lands what is due and makes more requests.
+func (u *Unit) work() {
+	landed := false
+	for c := u.nextToLand(); c != nil && c.doneAt <= u.now(); c = u.nextToLand() {
+		u.land(c)
+		landed = true
+	}
+	u.request(!landed)
+	if landed {
+		u.spu.Changed()
+	}
+}
+
+func (u *Unit) nextToLand() (first *Command) {
+	for c := range u.each(u.flying) {
+		if first == nil || c.doneAt < first.doneAt {
+			first = c
+		}
+	}
+	return first
+}
+
+// request books the requests that fall within the lookahead, and sets the timer.
+// If it may keep the clock, it goes on to later bursts while nothing else is due.
+func (u *Unit) request(keepsClock bool) {
+	due := uint64(clock.Never)
+	for u.ready != 0 {
+		next := (u.ready >> (u.turn + 1) << (u.turn + 1)).first()
+		if next >= slotCount {
+			next = u.ready.first()
+		}
+		c := &u.slots[next]
+		if at := u.earliest(c); at >= u.now()+lookahead/2 {
+			if landing := u.nextToLand(); !keepsClock || landing != nil && landing.doneAt <= at || !u.chip.clock.Advance(at) {
+				due = at
+				break
+			}
+		}
+		u.turn = next
+		u.burst(c)
+	}
+	if c := u.nextToLand(); c != nil {
+		due = min(due, c.doneAt)
+	}
+	if due != u.engineTimer.Due() {
+		u.engineTimer.Set(due)
+	}
+}
+
+// pace returns the place that holds the earliest cycle for a command's direction.
+func (u *Unit) pace(c *Command) *uint64 {
+	if c.Op.is(gets) {
+		return &u.nextGet
+	}
+	return &u.nextPut
+}
+
+// earliest returns the first cycle in which a command can make its next request.
+func (u *Unit) earliest(c *Command) uint64 {
+	at := max(u.now(), c.readyAt, *u.pace(c), u.answered[u.oldest])
+	if c.offset == 0 && c.Op.is(list) && !c.Transfers[c.next].continued {
+		at = max(at, u.nextElement)
+	}
+	return at
+}
+
+// burst books one command's requests for up to lookahead cycles.
+func (u *Unit) burst(c *Command) {
+	at := u.earliest(c)
+	for end := at + lookahead; at < end; at = u.earliest(c) {
+		t := &c.Transfers[c.next]
+		if c.offset == 0 && c.Op.is(list) && !t.continued {
+			u.nextElement = at + u.chip.model.ListElement.Value
+		}
+		if u.cut(c, t, at, end); c.offset < t.Size {
+			return
+		}
+		if c.next, c.offset = c.next+1, 0; c.next == len(c.Transfers) {
+			c.doneAt = max(c.doneAt, at)
+			u.ready &^= c.slot
+			u.flying |= c.slot
+			return
+		}
+	}
+}
+
+// cut books the requests of one transfer from a cycle until another. A request
+// lies within a line on both sides, so addresses that differ in their low
+// seven bits take two for each line.
+func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
+	model, bus := u.chip.model, u.chip.bus
+	get := c.Op.is(gets)
+	side, latency, interval := u.port.side(get), model.PutLatency.Value, model.PutInterval.Value
+	if get {
+		latency, interval = model.GetLatency.Value, slotCycles
+	}
+	var from, to *port
+	if t.peer != nil {
+		from, to, latency, interval = u.port, t.peer.port, model.PeerLatency.Value, slotCycles
+		if get {
+			from, to = to, from
+		}
+	}
+	if from == nil && side == nil && t.Size > 0 && (uint32(t.EA)|t.LSA|t.Size)%memory.LineSize == 0 {
+		u.cutLines(c, t, at, end, latency, interval)
+		return
+	}
+	offset, oldest, answered, pace, doneAt, lines := c.offset, u.oldest, u.answered, at, c.doneAt, uint64(0)
+	for ; offset < t.Size && at < end; at = max(pace, answered[oldest]) {
+		ea := t.EA + uint64(offset)
+		var served uint64
+		if from == nil {
+			served = bus.serveMemory(side, ea, at)
+		} else {
+			served = bus.servePeer(from, to, at)
+		}
+		answered[oldest] = served + latency
+		if oldest++; oldest == len(answered) {
+			oldest = 0
+		}
+		pace, doneAt = at+interval, max(doneAt, served+latency)
+		offset += memory.LineSize - max(uint32(ea)%memory.LineSize, (t.LSA+offset)%memory.LineSize)
+		lines++
+	}
+	offset = min(offset, t.Size)
+	c.remaining -= offset - c.offset
+	c.offset, c.doneAt, u.oldest, *u.pace(c) = offset, doneAt, oldest, pace
+	u.portLines += lines
+	if t.peer != nil && !t.Registers {
+		t.peer.portLines += lines
+	}
+}
+
+// cutLines is cut for whole lines of memory, which is what a stream spends its time on.
+func (u *Unit) cutLines(c *Command, t *Transfer, at, end, latency, interval uint64) {
+	bus, first, beyond := u.chip.bus, (t.EA+uint64(c.offset))/memory.LineSize, (t.EA+uint64(t.Size))/memory.LineSize
+	line, pace := first, u.pace(c)
+	for line < beyond && at < end {
+		ring := u.answered[u.oldest:]
+		ring = ring[:min(uint64(len(ring)), beyond-line)]
+		served, last := bus.serveAtOnce(ring, line, at, end, latency, interval)
+		if served == 0 {
+			served, last, ring[0] = 1, at, bus.serveMemory(nil, line*memory.LineSize, at)+latency
+		}
+		line, *pace, c.doneAt = line+uint64(served), last+interval, max(c.doneAt, ring[served-1])
+		if u.oldest += served; u.oldest == len(u.answered) {
+			u.oldest = 0
+		}
+		at = max(*pace, u.answered[u.oldest])
+	}
+	size := uint32(line-first) * memory.LineSize
+	c.offset, c.remaining, u.portLines = c.offset+size, c.remaining-size, u.portLines+line-first
+}
+
+// Horizon returns a cycle before which none of the unit's commands can move
+// data, so that its SPU may run that far without looking.
+func (u *Unit) Horizon() uint64 {
+	horizon := uint64(clock.Never)
+	for c := range u.each(u.ready | u.flying) {
+		at := c.doneAt
+		if u.ready&c.slot != 0 {
+			at = max(at, u.earliest(c)+uint64(c.remaining/memory.LineSize)*slotCycles)
+		}
+		horizon = min(horizon, at)
+	}
+	return horizon
+}
+
+// Busy reports whether some command will make progress without the SPU's help.
+func (u *Unit) Busy() bool { return u.ready|u.flying != 0 }
+
+// StolenTenths returns the tenths of a cycle that DMA has taken from the SPU
+// since the last call, given that the SPU used the local-store port in so many
+// of so many cycles. DMA has priority, and meets the SPU by chance.
+func (u *Unit) StolenTenths(portUses, cycles uint64) uint64 {
+	lines := u.portLines
+	u.portLines = 0
+	if lines == 0 || portUses == 0 || cycles == 0 {
+		return 0
+	}
+	return (lines*u.chip.model.PortTheft.Value*min(portUses, cycles) + cycles/2) / cycles
+}

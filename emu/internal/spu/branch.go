@@ -1,0 +1,71 @@
+package spu
+
+import (
+	"github.com/spukit/spukit/internal/pipeline"
+	"github.com/spukit/spukit/isa"
+)
+
+// branch executes the branch at PC, moves PC on, and returns the target or pipeline.NotTaken.
+func (c *Core) branch(in *decoded) uint32 {
+	pc := c.PC
+	if !c.taken(in) {
+		c.PC += 4
+		return pipeline.NotTaken
+	}
+	target := uint32(in.imm)
+	switch in.op {
+	case isa.IRET:
+		target = c.SRR0
+		c.switchInterrupts(c.Word(pc))
+	case isa.BI, isa.BISL, isa.BIZ, isa.BINZ, isa.BIHZ, isa.BIHNZ:
+		target = c.ra(in).Preferred()
+		c.switchInterrupts(c.Word(pc))
+	}
+	if in.op == isa.BRSL || in.op == isa.BRASL || in.op == isa.BISL {
+		c.set(in, isa.Scalar((pc+4)&isa.AddressMask))
+	}
+	c.PC = target & isa.AddressMask
+	return c.PC
+}
+
+func (c *Core) taken(in *decoded) bool {
+	switch condition := c.rt(in).Preferred(); in.op {
+	case isa.BRZ, isa.BIZ:
+		return condition == 0
+	case isa.BRNZ, isa.BINZ:
+		return condition != 0
+	case isa.BRHZ, isa.BIHZ:
+		return uint16(condition) == 0
+	case isa.BRHNZ, isa.BIHNZ:
+		return uint16(condition) != 0
+	}
+	return true
+}
+
+// switchInterrupts obeys the d or e suffix of a taken indirect branch.
+func (c *Core) switchInterrupts(word isa.Inst) {
+	if word&(isa.DisableInterrupts|isa.EnableInterrupts) != 0 {
+		c.Interrupts = word&isa.DisableInterrupts == 0
+	}
+}
+
+func (c *Core) hintTarget(in *decoded) uint32 {
+	if in.op == isa.HBR {
+		return c.ra(in).Preferred() & isa.AddressMask
+	}
+	return uint32(in.imm)
+}
+
+func (c *Core) halts(in *decoded) bool {
+	a, b := c.ra(in).Preferred(), c.rb(in).Preferred()
+	if in.op.Info().Form == isa.RI10 {
+		b = uint32(in.imm)
+	}
+	switch in.op {
+	case isa.HEQ, isa.HEQI:
+		return a == b
+	case isa.HGT, isa.HGTI:
+		return int32(a) > int32(b)
+	}
+	return a > b
+}

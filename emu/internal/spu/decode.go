@@ -1,0 +1,126 @@
+package spu
+
+import (
+	"github.com/spukit/spukit/internal/pipeline"
+	"github.com/spukit/spukit/isa"
+)
+
+// A decoded is an instruction with its fields taken apart.
+type decoded struct {
+	step       step
+	op         isa.Op
+	rt, ra, rb uint8
+	// imm is the immediate, the address that a direct form refers to, or rc.
+	imm int32
+}
+
+// A step says what the run loop does with an entry of the code cache.
+type step uint8
+
+const (
+	stepDecode  step = iota // decode the word first
+	stepCompute             // call its entry in semantics, and go on
+	stepStack               // the same, after checking the stack
+	stepBranch
+	stepHint
+	stepHalt
+	stepSync
+	stepStop
+	stepParameter
+	stepChannel
+	stepInvalid
+	stepStale // like stepDecode, but the instruction at imm rewrote it and no sync has followed
+	stepTrap
+	stepWrap
+)
+
+const stackPointer = 1
+
+func (c *Core) decode(pc uint32) {
+	word, chip := c.Word(pc), c.Pipeline.Chip()
+	in := decoded{
+		step: stepOf(word, chip), op: word.Op(), rt: word.RT(), ra: word.RA(), rb: word.RB(), imm: word.Imm(),
+	}
+	if target, ok := word.Target(pc); ok {
+		in.imm = int32(target)
+	} else if word.Info().Form == isa.RRR {
+		in.imm = int32(word.RC())
+	}
+	if pc == c.trap {
+		in.step = stepTrap
+	}
+	c.code[pc/4], c.timings[pc/4] = in, pipeline.Decode(word, chip)
+	c.watches[pc/16] |= byte(holdsCode)
+}
+
+func stepOf(word isa.Inst, chip isa.Chip) step {
+	switch op, info := word.Op(), word.Info(); {
+	case op == isa.Invalid, info.Has(isa.PowerXCellOnly) && chip != isa.PowerXCell:
+		return stepInvalid
+	case WritesParameter(word):
+		return stepParameter
+	case info.Has(isa.Channel), op == isa.BISLED:
+		return stepChannel
+	case info.Has(isa.Branch):
+		return stepBranch
+	case info.Has(isa.Hint):
+		return stepHint
+	case info.Has(isa.Halt):
+		return stepHalt
+	case info.Has(isa.Flush):
+		return stepSync
+	case info.Has(isa.Stop):
+		return stepStop
+	case growsStack(word):
+		return stepStack
+	}
+	return stepCompute
+}
+
+// growsStack reports whether an instruction may lower the stack pointer or store below it.
+func growsStack(word isa.Inst) bool {
+	switch word.Op() {
+	case isa.STQD:
+		return word.RA() == stackPointer && word.Imm() < 0
+	case isa.AI:
+		return word.RT() == stackPointer && word.RA() == stackPointer && word.Imm() < 0
+	case isa.A:
+		return word.RT() == stackPointer && (word.RA() == stackPointer || word.RB() == stackPointer)
+	case isa.SF:
+		return word.RT() == stackPointer && word.RB() == stackPointer
+	}
+	return false
+}
+
+func (c *Core) checkStack(in *decoded) {
+	lowest := int32(c.ra(in).Preferred()) + in.imm
+	switch in.op {
+	case isa.A:
+		lowest = int32(c.ra(in).Preferred() + c.rb(in).Preferred())
+	case isa.SF:
+		lowest = int32(c.rb(in).Preferred() - c.ra(in).Preferred())
+	}
+	floor := int32(c.StackFloor)
+	if lowest < floor && int32(c.Regs[stackPointer].Preferred()) >= floor && c.OnStackOverrun != nil {
+		c.OnStackOverrun(c.PC, lowest)
+	}
+}
+
+// The operands of an instruction, by the manual's names.
+
+func (c *Core) rt(in *decoded) Quad     { return c.Regs[in.rt&0x7f] }
+func (c *Core) ra(in *decoded) Quad     { return c.Regs[in.ra&0x7f] }
+func (c *Core) rb(in *decoded) Quad     { return c.Regs[in.rb&0x7f] }
+func (c *Core) rc(in *decoded) Quad     { return c.Regs[in.imm&0x7f] }
+func (c *Core) set(in *decoded, q Quad) { c.Regs[in.rt&0x7f] = q }
+
+// The immediate in every word, halfword or byte.
+
+func (in *decoded) words() Quad  { return isa.Splat(uint32(in.imm)) }
+func (in *decoded) halves() Quad { return repeat(uint64(uint16(in.imm)) * everyHalf) }
+func (in *decoded) bytes() Quad  { return repeat(uint64(uint8(in.imm)) * everyByte) }
+
+// The addresses of the displacement and indexed forms.
+
+func (c *Core) displaced(in *decoded) uint32 { return c.ra(in).Preferred() + uint32(in.imm) }
+func (c *Core) indexed(in *decoded) uint32   { return c.ra(in).Preferred() + c.rb(in).Preferred() }

@@ -1,0 +1,46 @@
+package spu
+
+import "github.com/spukit/spukit/isa"
+
+// The FPSCR has a word for each single-precision slot, whose low bits are that slot's flags.
+// Word 0 also holds the rounding modes of the two double-precision slots, words 1 and 2 their
+// flags, and word 3 the four divide-by-zero flags. Flags stay set until fscrwr clears them.
+const (
+	singleOverflow  = 0x4
+	singleUnderflow = 0x2
+	singleDiffers   = 0x1 // IEEE arithmetic could have given another result
+
+	doubleOverflow  = 0x2000
+	doubleUnderflow = 0x1000
+	doubleInexact   = 0x800
+	doubleInvalid   = 0x400
+	doubleNaN       = 0x200
+	doubleDenormal  = 0x100
+
+	divideByZero = 0x800 // for slot 0; each further slot is one bit lower
+)
+
+var fpscrBits = isa.Words(0x0f07, 0x3f07, 0x3f07, 0x0f07)
+
+// SetFPSCR writes the FPSCR as fscrwr does: the bits that it lacks stay zero.
+func (s *State) SetFPSCR(value Quad) { s.FPSCR = and(value, fpscrBits) }
+
+type roundingMode uint8
+
+const (
+	nearestEven roundingMode = iota
+	towardZero
+	upward
+	downward
+)
+
+// doubleUnits returns the state of the two double-precision slots.
+func (c *Core) doubleUnits() (left, right doubleUnit) {
+	modes, chip := c.FPSCR.Preferred(), c.Pipeline.Chip()
+	return doubleUnit{chip, roundingMode(modes >> 10 & 3), uint32(c.FPSCR.Hi)},
+		doubleUnit{chip, roundingMode(modes >> 8 & 3), uint32(c.FPSCR.Lo >> 32)}
+}
+
+func (c *Core) raiseDouble(left, right *doubleUnit) {
+	c.FPSCR = or(c.FPSCR, isa.Words(0, left.flags, right.flags, 0))
+}

@@ -1,0 +1,168 @@
+package spu
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+
+	"github.com/spukit/spukit/isa"
+)
+
+// A Watch is a set of reasons to notice accesses to a quadword.
+type Watch uint8
+
+// The watches.
+const (
+	CheckLoads Watch = 1 << iota
+	CheckStores
+	holdsCode // a store must be compared with the decoded instructions
+)
+
+// An Access is a load or store of a watched quadword.
+type Access struct {
+	PC      uint32
+	Address uint32
+	Watch   Watch // the watches that it meets
+	Store   bool
+	Value   Quad // what a store is about to write
+}
+
+const quadMask = isa.LocalStoreSize - 16
+
+// Word returns the instruction at an address.
+func (s *State) Word(address uint32) isa.Inst {
+	return isa.Inst(binary.BigEndian.Uint32(s.LS[address&isa.AddressMask:]))
+}
+
+// SetWatch adds watches to every quadword that a range of local store touches. Ranges wrap around.
+func (c *Core) SetWatch(address, size uint32, w Watch) { c.changeWatches(address, size, 0, w) }
+
+// ClearWatch takes watches off a range.
+func (c *Core) ClearWatch(address, size uint32, w Watch) { c.changeWatches(address, size, w, 0) }
+
+// MarkCode says that a range holds instructions, so that OnStaleCode also hears of those rewritten before they first run.
+func (c *Core) MarkCode(address, size uint32) { c.SetWatch(address, size, holdsCode) }
+
+func (c *Core) changeWatches(address, size uint32, off, on Watch) {
+	for _, run := range c.watchRuns(address, size) {
+		if !isUniform(run) {
+			for i := range run {
+				run[i] = run[i]&^byte(off) | byte(on)
+			}
+			continue
+		}
+		run[0] = run[0]&^byte(off) | byte(on)
+		for filled := 1; filled < len(run); filled *= 2 {
+			copy(run[filled:], run[:filled])
+		}
+	}
+}
+
+// isUniform reports whether some quadwords all have the same watches, as those of a DMA buffer usually do.
+func isUniform(run []byte) bool { return bytes.Equal(run[1:], run[:len(run)-1]) }
+
+func (c *Core) watchesAt(address uint32) Watch { return Watch(c.watches[address/16]) }
+
+// watchRuns yields the watches of a range, each run with the number of its first quadword: two runs if it wraps.
+func (c *Core) watchRuns(address, size uint32) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		if size == 0 {
+			return
+		}
+		first := int(address&quadMask) / 16
+		end := first + min((int(address%16)+int(size)+15)/16, len(c.watches))
+		if yield(first, c.watches[first:min(end, len(c.watches))]) && end > len(c.watches) {
+			yield(0, c.watches[:end-len(c.watches)])
+		}
+	}
+}
+
+// Invalidate says that a range of local store was written while the SPU was stopped, or by a debugger.
+func (c *Core) Invalidate(address, size uint32) {
+	for quad := range c.codeQuads(address, size) {
+		c.codeChanged(quad)
+		for i := range 4 {
+			c.code[4*quad+i].step = stepDecode
+		}
+	}
+}
+
+// Overwritten says that a range of local store was written by the DMA command issued at writer.
+// Code there needs a sync before it runs.
+func (c *Core) Overwritten(address, size, writer uint32) {
+	for quad := range c.codeQuads(address, size) {
+		c.codeChanged(quad)
+		for i := range 4 {
+			c.markStale(4*quad+i, writer)
+		}
+	}
+}
+
+// codeQuads yields the number of each quadword in a range that holds code.
+func (c *Core) codeQuads(address, size uint32) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for first, run := range c.watchRuns(address, size) {
+			if Watch(run[0])&holdsCode == 0 && isUniform(run) {
+				continue
+			}
+			for i, watches := range run {
+				if Watch(watches)&holdsCode != 0 && !yield(first+i) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (c *Core) markStale(index int, writer uint32) {
+	in := &c.code[index]
+	if in.step != stepStale {
+		if len(c.stale) >= len(c.code) {
+			c.sync() // a program that never syncs has been told so by now
+		}
+		c.stale = append(c.stale, uint16(index))
+	}
+	in.step, in.imm = stepStale, int32(writer)
+}
+
+func (c *Core) sync() {
+	for _, index := range c.stale {
+		if in := &c.code[index]; in.step == stepStale {
+			in.step = stepDecode
+		}
+	}
+	c.stale = c.stale[:0]
+}
+
+func (c *Core) load(in *decoded, address uint32) {
+	address &= quadMask
+	if w := c.watchesAt(address) & CheckLoads; w != 0 && c.OnAccess != nil {
+		c.OnAccess(Access{PC: c.PC, Address: address, Watch: w})
+	}
+	c.set(in, isa.QuadFromBytes(c.LS[address:address+16]))
+}
+
+func (c *Core) store(in *decoded, address uint32) {
+	address &= quadMask
+	value := c.rt(in)
+	if c.watchesAt(address)&(CheckStores|holdsCode) != 0 {
+		c.noticeStore(address, value)
+	}
+	value.Put(c.LS[address : address+16])
+}
+
+func (c *Core) noticeStore(address uint32, value Quad) {
+	w := c.watchesAt(address)
+	if w&CheckStores != 0 && c.OnAccess != nil {
+		c.OnAccess(Access{PC: c.PC, Address: address, Watch: w & CheckStores, Store: true, Value: value})
+	}
+	if w&holdsCode == 0 {
+		return
+	}
+	for i := range 4 {
+		if at := address + 4*uint32(i); uint32(c.Word(at)) != value.Word(i) {
+			c.codeChanged(int(at / 16))
+			c.markStale(int(at/4), c.PC)
+		}
+	}
+}
