@@ -13,6 +13,7 @@ import (
 	"github.com/spukit/spukit/asm/sched"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/internal/inside"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -69,13 +70,13 @@ func call(t testing.TB, image *elf.Image, chip isa.Chip, arguments ...uint32) ou
 		for i, argument := range arguments {
 			s.SetRegister(3+i, isa.Splat(argument))
 		}
-		copy(s.Core().LS[areaAddress:], noise)
+		copy(inside.Of(s).Core().LS[areaAddress:], noise)
 		return nil
 	}})
 	if err != nil {
 		t.Error(err)
 	}
-	return outcome{result.SPEs[0], m.SPEs()[0].Core().LS[areaAddress : areaAddress+areaBytes]}
+	return outcome{result.SPEs[0], inside.Of(m.SPEs()[0]).Core().LS[areaAddress : areaAddress+areaBytes]}
 }
 
 // expectSame compares memory, the flags, the live registers and those that a function must preserve.
