@@ -1,5 +1,5 @@
-# Nothing is embedded: the host opens build/kernel.elf, so it must be allowed that folder.
+# Nothing is embedded: the host opens _build/kernel.elf, so it must be allowed that folder.
 EMBEDDED :=
-override RUNFLAGS += --dir build
+override RUNFLAGS += --dir _build
 
 include ../rules.mk

@@ -1,4 +1,4 @@
-SPU_OBJECTS := build/kernel.o build/halve.o build/triple.o
+SPU_OBJECTS := _build/kernel.o _build/halve.o _build/triple.o
 SPU_LDFLAGS := -T overlays.ld
 
 include ../rules.mk
