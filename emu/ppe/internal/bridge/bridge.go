@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
@@ -60,25 +61,25 @@ var functions = map[string]function{
 	"spe_image_close":  closeImageFile,
 	"spe_program_load": onContext(loadProgram),
 
-	"spe_context_run": onContext(runContext),
-	"resume":          onContext(resumeContext),
+	"spe_context_run": inKernel(onContext(runContext)),
+	"resume":          inKernel(onContext(resumeContext)),
 	"assist":          assist,
 
-	"spe_in_mbox_write":        onContext(writeInMailbox),
-	"spe_out_mbox_read":        onContext(readOutMailbox),
-	"spe_out_intr_mbox_read":   onContext(readInterruptMailbox),
-	"spe_in_mbox_status":       mailboxStatus(inFree),
-	"spe_out_mbox_status":      mailboxStatus(outWaiting),
-	"spe_out_intr_mbox_status": mailboxStatus(interruptWaiting),
-	"spe_signal_write":         onContext(writeSignal),
+	"spe_in_mbox_write":        onRegisters(onContext(writeInMailbox)),
+	"spe_out_mbox_read":        onRegisters(onContext(readOutMailbox)),
+	"spe_out_intr_mbox_read":   onRegisters(onContext(readInterruptMailbox)),
+	"spe_in_mbox_status":       onRegisters(mailboxStatus(inFree)),
+	"spe_out_mbox_status":      onRegisters(mailboxStatus(outWaiting)),
+	"spe_out_intr_mbox_status": onRegisters(mailboxStatus(interruptWaiting)),
+	"spe_signal_write":         onRegisters(onContext(writeSignal)),
 
-	"spe_mfcio_get":             proxy(emu.Get),
-	"spe_mfcio_getb":            proxy(emu.Get + emu.Barrier),
-	"spe_mfcio_getf":            proxy(emu.Get + emu.Fence),
-	"spe_mfcio_put":             proxy(emu.Put),
-	"spe_mfcio_putb":            proxy(emu.Put + emu.Barrier),
-	"spe_mfcio_putf":            proxy(emu.Put + emu.Fence),
-	"spe_mfcio_tag_status_read": onContext(readTagStatus),
+	"spe_mfcio_get":             onRegisters(proxy(emu.Get)),
+	"spe_mfcio_getb":            onRegisters(proxy(emu.Get + emu.Barrier)),
+	"spe_mfcio_getf":            onRegisters(proxy(emu.Get + emu.Fence)),
+	"spe_mfcio_put":             onRegisters(proxy(emu.Put)),
+	"spe_mfcio_putb":            onRegisters(proxy(emu.Put + emu.Barrier)),
+	"spe_mfcio_putf":            onRegisters(proxy(emu.Put + emu.Fence)),
+	"spe_mfcio_tag_status_read": onRegisters(onContext(readTagStatus)),
 	"spe_mssync_start":          onContext(multisourceSync),
 	"spe_mssync_status":         onContext(multisourceSync),
 
@@ -86,8 +87,30 @@ var functions = map[string]function{
 	"spe_event_handler_destroy":    onHandler(destroyHandler),
 	"spe_event_handler_register":   onHandler(registerEvents),
 	"spe_event_handler_deregister": onHandler(deregisterEvents),
-	"spe_event_wait":               onHandler(waitForEvents),
-	"spe_stop_info_read":           onContext(readStopInfo),
+	"spe_event_wait":               inKernel(onHandler(waitForEvents)),
+	"spe_stop_info_read":           inKernel(onContext(readStopInfo)),
+}
+
+// kernelTime is what a call costs that Linux serves. It is assumed. Programs count on
+// being that slow, as when they read a mailbox without asking whether it is full yet.
+const kernelTime = 10 * time.Microsecond
+
+func inKernel(serve function) function {
+	return func(c *call) (uint64, errno) {
+		c.Host.Sleep(c.Machine().Cycles(kernelTime))
+		return serve(c)
+	}
+}
+
+// onRegisters goes through the kernel unless the context's registers are mapped.
+func onRegisters(serve function) function {
+	slow := inKernel(serve)
+	return func(c *call) (uint64, errno) {
+		if x := c.contexts[c.args[0]]; x != nil && x.flags&flagMapProblemState != 0 {
+			return serve(c)
+		}
+		return slow(c)
+	}
 }
 
 // Attach gives a process the system call.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/guestfs"
-	"github.com/spukit/spukit/internal/inside"
 )
 
 // The events of a spe_event_unit_t. Each holds for as long as its cause does.
@@ -147,7 +146,6 @@ func waitForEvents(c *call, h *eventHandler) (uint64, errno) {
 	if addr == 0 || most <= 0 {
 		return 0, guestfs.EINVAL
 	}
-	c.Host.Sleep(inside.Of(c.Machine()).Parameters().HostAccess.Value)
 	if milliseconds >= 0 {
 		deadline = c.Host.Now() + c.Machine().Cycles(time.Duration(milliseconds)*time.Millisecond)
 	}
