@@ -77,7 +77,7 @@ func (target target) testLibspe2(t *testing.T) {
 		"starve":   {126, `deadlock; SPE 0 waits on SPU_RdInMbox.*mistakes.c:27: note: PPE thread 0 .* < spe_context_run < main`},
 		"wait":     {126, `deadlock.*waits for a word in the interrupt mailbox of SPE 0.*mistakes.c:29`},
 		"open":     {1, `warning: .*"probe.elf".*--dir`},
-		"pipe":     {126, `mistakes.c:33: error: the PPE program makes system call 317, which is not emulated.*pipe`},
+		"call":     {126, `mistakes.c:33: error: the PPE program makes system call 115, which is not emulated.*swapoff`},
 		"assert":   {126, `Assertion .argc == 0. failed.*mistakes.c:34: error: the PPE program aborted`},
 	} {
 		got := try(t, dir, "", "spu-run", mistakes, "--", mistake)
@@ -104,6 +104,6 @@ func BenchmarkMinimalHost(b *testing.B) {
 	dir := filepath.Join(copyExamples(b), "open")
 	must(b, dir, "make", "-s")
 	for b.Loop() {
-		must(b, dir, "spu-run", "--dir=build", "build/64/host")
+		must(b, dir, "spu-run", "--dir=_build", "_build/64/host")
 	}
 }

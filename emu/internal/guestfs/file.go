@@ -13,16 +13,17 @@ type OpenFlags uint32
 
 // The flags of open.
 const (
-	ReadOnly   OpenFlags = 0
-	WriteOnly  OpenFlags = 1
-	ReadWrite  OpenFlags = 2
-	AccessMode OpenFlags = 3
-	Create     OpenFlags = 0x40
-	Exclusive  OpenFlags = 0x80
-	Truncate   OpenFlags = 0x200
-	Append     OpenFlags = 0x400
-	Directory  OpenFlags = 0x4000
-	NoFollow   OpenFlags = 0x8000
+	ReadOnly    OpenFlags = 0
+	WriteOnly   OpenFlags = 1
+	ReadWrite   OpenFlags = 2
+	AccessMode  OpenFlags = 3
+	Create      OpenFlags = 0x40
+	Exclusive   OpenFlags = 0x80
+	Truncate    OpenFlags = 0x200
+	Append      OpenFlags = 0x400
+	NonBlocking OpenFlags = 0x800
+	Directory   OpenFlags = 0x4000
+	NoFollow    OpenFlags = 0x8000
 )
 
 // storage holds the bytes of a regular file: an *os.File, or a temporary file in memory.
@@ -44,6 +45,7 @@ type file struct {
 	in       *bufio.Reader
 	terminal bool
 	out      io.Writer
+	pipe     *pipe
 
 	data storage
 
@@ -157,6 +159,9 @@ func (f *FS) Read(fd int, p []byte) (int, Errno) {
 }
 
 func (o *file) readStream(p []byte) (int, Errno) {
+	if o.pipe != nil {
+		return o.pipe.read(p)
+	}
 	if o.in == nil || len(p) == 0 {
 		return 0, 0
 	}
@@ -184,11 +189,14 @@ func (f *FS) ReadAt(fd int, p []byte, offset int64) (int, Errno) {
 	return 0, ioErrno(err)
 }
 
-// Write writes all of p at the descriptor's offset, or says why not.
+// Write writes all of p at the descriptor's offset, or says why not. Only a pipe may take a part.
 func (f *FS) Write(fd int, p []byte) (int, Errno) {
 	open := f.lookup(fd)
 	if open == nil || !open.writable() {
 		return 0, EBADF
+	}
+	if open.pipe != nil {
+		return open.pipe.write(p)
 	}
 	if open.isStream() {
 		n, err := open.out.Write(p)

@@ -89,7 +89,10 @@ func (f *FS) Close(fd int) Errno {
 		return EBADF
 	}
 	f.descriptors[fd] = nil
-	if open.refs--; open.refs > 0 || open.data == nil {
+	if open.refs--; open.refs == 0 && open.pipe != nil {
+		open.pipe.broken = true
+	}
+	if open.refs > 0 || open.data == nil {
 		return 0
 	}
 	return ioErrno(open.data.Close())
@@ -123,13 +126,25 @@ func (f *FS) Dup2(fd, to int) (int, Errno) {
 	return to, 0
 }
 
-// Flags returns the access mode and Append flag of a descriptor, as F_GETFL does.
+// Flags returns the access mode and the flags that SetFlags can change, as F_GETFL does.
 func (f *FS) Flags(fd int) (OpenFlags, Errno) {
 	open := f.lookup(fd)
 	if open == nil {
 		return 0, EBADF
 	}
-	return open.flags & (AccessMode | Append), 0
+	return open.flags & (AccessMode | changeable), 0
+}
+
+const changeable = Append | NonBlocking
+
+// SetFlags sets Append and NonBlocking, as F_SETFL does.
+func (f *FS) SetFlags(fd int, flags OpenFlags) Errno {
+	open := f.lookup(fd)
+	if open == nil {
+		return EBADF
+	}
+	open.flags = open.flags&^changeable | flags&changeable
+	return 0
 }
 
 func (f *FS) lookup(fd int) *file {

@@ -3,7 +3,7 @@
 #include <libspe2.h>
 #include <stdint.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/swap.h>
 
 extern spe_program_handle_t probe;
 extern unsigned probe_echo, probe_fetch, probe_halt;
@@ -11,7 +11,7 @@ extern unsigned probe_echo, probe_fetch, probe_halt;
 int main(int argc, char **argv)
 {
 	spe_context_ptr_t spe = spe_context_create(0, NULL);
-	int *volatile null = NULL, ends[2];
+	int *volatile null = NULL;
 	unsigned word;
 	spe_program_load(spe, &probe);
 	puts("so far so good");
@@ -29,7 +29,7 @@ int main(int argc, char **argv)
 		return spe_out_intr_mbox_read(spe, &word, 1, SPE_MBOX_ALL_BLOCKING);
 	if (!strcmp(argv[1], "open"))
 		return !spe_image_open("probe.elf");
-	if (!strcmp(argv[1], "pipe"))
-		return pipe(ends);
+	if (!strcmp(argv[1], "call"))
+		return swapoff("");
 	assert(argc == 0);
 }

@@ -16,14 +16,6 @@ type flow struct {
 	in   bool // towards the program
 }
 
-func (p *Process) reading(fd uint64) flow {
-	return flow{in: true, move: func(b []byte) (int, Errno) { return p.files.Read(descriptor(fd), b) }}
-}
-
-func (p *Process) writing(fd uint64) flow {
-	return flow{move: func(b []byte) (int, Errno) { return p.files.Write(descriptor(fd), b) }}
-}
-
 func readingAt(files *guestfs.FS, fd int, offset int64) flow {
 	return flowAt(files.ReadAt, true, fd, offset)
 }
@@ -157,7 +149,9 @@ func sysFcntl(t *Thread, a *[6]uint64) (uint64, Errno) {
 		return result(t.files.Dup(descriptor(a[0]), descriptor(a[2])))
 	case getFlags:
 		return result(t.files.Flags(descriptor(a[0])))
-	case getFD, setFD, setFlags, lock, lockWait, lock64, lockWait64:
+	case setFlags:
+		return 0, t.files.SetFlags(descriptor(a[0]), guestfs.OpenFlags(a[2]))
+	case getFD, setFD, lock, lockWait, lock64, lockWait64:
 		return onOpenFile(t, a)
 	}
 	return 0, guestfs.EINVAL

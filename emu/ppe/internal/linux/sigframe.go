@@ -7,7 +7,7 @@ import (
 	"github.com/spukit/spukit/emu/ppe/internal/cpu"
 )
 
-// A handler runs on the thread's stack, below a ucontext_t that holds every
+// A handler runs on the thread's stack or its alternate one, below a ucontext_t that holds every
 // register, laid out as under Linux.
 
 // The places of the registers after the general ones in an mcontext_t, in longs.
@@ -65,11 +65,58 @@ func (p *Process) mapTrampoline() bool {
 	return p.trampoline != 0
 }
 
+// An altStack is a thread's stack for handlers. It has none if the size is 0.
+type altStack struct{ base, size uint64 }
+
+// The values of ss_flags.
+const (
+	altStackInUse    = 1
+	altStackDisabled = 2
+)
+
+func (s altStack) state(stackPointer uint64) uint64 {
+	switch {
+	case s.size == 0:
+		return altStackDisabled
+	case stackPointer-s.base-1 < s.size:
+		return altStackInUse
+	}
+	return 0
+}
+
+func sysSigaltstack(t *Thread, args *[6]uint64) (uint64, Errno) {
+	const leastSize = 2048
+	old, padding := t.altStack, 8*t.PointerSize()-32 // after the flags, which are an int
+	state := old.state(t.address(t.cpu.GPR()[1]))
+	if args[0] != 0 {
+		fields, errno := t.readNumbers(args[0], t.PointerSize(), 3)
+		switch flags := fields[1] >> padding; {
+		case errno != 0:
+			return 0, errno
+		case state == altStackInUse:
+			return 0, guestfs.EPERM
+		case flags > altStackDisabled:
+			return 0, guestfs.EINVAL
+		case flags == altStackDisabled:
+			t.altStack = altStack{}
+		case fields[2] < leastSize:
+			return 0, guestfs.ENOMEM
+		default:
+			t.altStack = altStack{fields[0], fields[2]}
+		}
+	}
+	return t.offer(args[1], t.Longs(old.base, state<<padding, old.size))
+}
+
 // enterHandler reports whether the stack had room for the frame.
 func (t *Thread) enterHandler(s Signal, info []byte) bool {
 	c, gpr, at, a := t.cpu, t.cpu.GPR(), t.frameLayout(), t.actions[s]
 	oldStack := t.address(gpr[1])
-	stack, mask := (oldStack-redZone-at.size)&^15, t.blocked
+	top := oldStack - redZone
+	if alt := t.altStack; a.flags&actionOnStack != 0 && alt.state(oldStack) == 0 {
+		top = alt.base + alt.size
+	}
+	stack, mask := (top-at.size)&^15, t.blocked
 	if t.suspended != nil {
 		mask, t.suspended = *t.suspended, nil
 	}

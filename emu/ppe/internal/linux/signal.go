@@ -22,6 +22,7 @@ const (
 	sigFloat   Signal = 8
 	sigKill    Signal = 9
 	SigSegment Signal = 11
+	sigPipe    Signal = 13
 	sigAlarm   Signal = 14
 	sigStop    Signal = 19
 	lastSignal Signal = 64
@@ -43,6 +44,7 @@ const (
 	handlerDefault = 0
 	handlerIgnore  = 1
 
+	actionOnStack = 0x08000000
 	actionRestart = 0x10000000
 	actionNoDefer = 0x40000000
 	actionOnce    = 0x80000000
@@ -70,6 +72,7 @@ type signals struct {
 type threadSignals struct {
 	blocked, pending signalSet
 	suspended        *signalSet // the mask to go back to after sigsuspend
+	altStack         altStack
 }
 
 func (p *Process) ignores(s Signal) bool {

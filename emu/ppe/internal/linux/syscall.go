@@ -114,6 +114,7 @@ var syscalls32 = map[uint64]Syscall{
 	407: time64(sysClockNanosleep),
 	412: time64(sysUtimensat),
 	413: time64(sysPselect),
+	414: time64(sysPpoll),
 	421: time64(sysSigtimedwait),
 	422: time64(sysFutex),
 }
@@ -133,6 +134,7 @@ func init() {
 		93: sysFtruncate, 94: sysFchmod, 108: sysFstat, 133: sysFchdir, 202: sysGetdents,
 		118: onOpenFile, 148: onOpenFile, 143: onOpenFile, 233: onOpenFile, 254: onOpenFile, // fsync, fdatasync, flock, fadvise
 		36: answer(0), // sync
+		42: sysPipe, 317: sysPipe2, 167: sysPoll, 281: longTime(sysPpoll), 280: longTime(sysPselect),
 
 		// Paths.
 		5: atWorkingDir(sysOpenat), 286: sysOpenat, 8: sysCreat,
@@ -158,12 +160,12 @@ func init() {
 
 		// Signals.
 		173: sysSigaction, 174: sysSigprocmask, 175: sysSigpending, 176: longTime(sysSigtimedwait), 178: sysSigsuspend,
-		172: sysSigreturn, 29: sysPause, 37: sysKill, 208: sysTkill, 250: sysTgkill,
+		172: sysSigreturn, 185: sysSigaltstack, 29: sysPause, 37: sysKill, 208: sysTkill, 250: sysTgkill,
 
 		// Time.
 		13: sysTime, 43: sysTimes, 77: longTime(sysGetrusage), 78: longTime(sysGettimeofday),
 		246: longTime(sysClockGettime), 247: longTime(sysClockGetres),
-		162: longTime(sysNanosleep), 248: longTime(sysClockNanosleep), 280: longTime(sysPselect),
+		162: longTime(sysNanosleep), 248: longTime(sysClockNanosleep),
 		27: sysAlarm, 104: longTime(sysSetitimer), 105: longTime(sysGetitimer),
 
 		// The process and the system.
@@ -176,8 +178,8 @@ func init() {
 		154: answer(0), 156: answer(0), 157: answer(0), 222: answer(0), // sched_setparam, setscheduler, getscheduler, setaffinity
 		155: sysGetparam, 159: priorityLimit(99), 160: priorityLimit(1), 223: sysGetaffinity, 302: sysGetcpu,
 
-		// What C libraries try, and can do without: sigaltstack, the NUMA policies, set_robust_list, statx, rseq and clone3.
-		185: fail(guestfs.ENOSYS), 259: fail(guestfs.ENOSYS), 260: fail(guestfs.ENOSYS), 261: fail(guestfs.ENOSYS),
+		// What C libraries try, and can do without: the NUMA policies, set_robust_list, statx, rseq and clone3.
+		259: fail(guestfs.ENOSYS), 260: fail(guestfs.ENOSYS), 261: fail(guestfs.ENOSYS),
 		300: fail(guestfs.ENOSYS), 383: fail(guestfs.ENOSYS), 387: fail(guestfs.ENOSYS), 435: fail(guestfs.ENOSYS),
 
 		// The way out.

@@ -123,35 +123,6 @@ func sysClockNanosleep(t *Thread, args *[6]uint64, size timeSize) (uint64, Errno
 	return 0, errno
 }
 
-// sysPselect serves programs that sleep by selecting on nothing. Every descriptor is always ready.
-func sysPselect(t *Thread, args *[6]uint64, size timeSize) (uint64, Errno) {
-	count := descriptor(args[0])
-	if count < 0 || count > guestfs.MaxFiles {
-		return 0, guestfs.EINVAL
-	}
-	var ready uint64
-	long := 8 * int(t.PointerSize())
-	for _, set := range args[1:3] {
-		if set == 0 {
-			continue
-		}
-		longs, errno := t.readNumbers(set, t.PointerSize(), (count+long-1)/long)
-		if errno != 0 {
-			return 0, errno
-		}
-		for fd := range count {
-			ready += longs[fd/long] >> (fd % long) & 1
-		}
-	}
-	if _, errno := t.offer(args[3], t.Longs(make([]uint64, (count+long-1)/long)...)); errno != 0 || ready > 0 {
-		return ready, errno
-	}
-	if args[4] == 0 {
-		return 0, t.sleep(emu.Forever)
-	}
-	return sysNanosleep(t, &[6]uint64{args[4]}, size)
-}
-
 // A timer is ITIMER_REAL, in cycles. It is off when due is 0.
 type timer struct{ due, interval uint64 }
 
