@@ -27,7 +27,8 @@ Examples:
   ppu-embedspu kernel kernel.elf kernel.o
   ppu-embedspu --write-libspe2 libspe2
   powerpc64-linux-gnu-gcc -static -pthread -Ilibspe2 host.c kernel.o libspe2/*.c -o host
-  spu-run host`
+  spu-run host
+  PATH=$PWD/libspe2/bin:$PATH make    # an existing Makefile that calls ppu-gcc`
 
 func main() {
 	c := &command.Command{App: cli.App{
@@ -40,7 +41,7 @@ func main() {
 			&cli.BoolFlag{Name: "m32", Usage: "make a 32-bit object"},
 			&cli.BoolFlag{Name: "fPIC", Aliases: []string{"fpic", "fPIE", "fpie"}, Usage: "make an object for position-independent code"},
 			&cli.BoolFlag{Name: "fno-PIC", Aliases: []string{"fno-pic", "fno-PIE", "fno-pie"}, Hidden: true},
-			&cli.StringFlag{Name: "write-libspe2", TakesFile: true, Usage: "write libspe2's headers and source into `DIR`"},
+			&cli.StringFlag{Name: "write-libspe2", TakesFile: true, Usage: "write libspe2's headers and source, and a ppu-gcc that uses them, into `DIR`"},
 		},
 	}}
 	c.Action = func(ctx *cli.Context) error { return run(c, ctx) }
@@ -96,17 +97,21 @@ func run(c *command.Command, ctx *cli.Context) error {
 }
 
 func writeLibrary(dir string) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
 	return fs.WalkDir(libspe2.Files(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if err != nil {
 			return err
+		}
+		if entry.IsDir() {
+			return os.MkdirAll(filepath.Join(dir, name), 0o777)
 		}
 		data, err := fs.ReadFile(libspe2.Files(), name)
 		if err != nil {
 			return err
 		}
-		return command.WriteFile(filepath.Join(dir, name), data, 0o666)
+		mode := fs.FileMode(0o666)
+		if strings.HasPrefix(name, "bin/") {
+			mode = 0o777
+		}
+		return command.WriteFile(filepath.Join(dir, name), data, mode)
 	})
 }
