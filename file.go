@@ -60,13 +60,8 @@ func findSource(line elf.Line) ([]byte, bool) {
 		}
 	}
 	for _, path := range []string{filepath.Join(line.Dir, line.File), line.File} {
-		// The name comes from the executable, and reading a pipe or a device could hang.
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		if data, err := textfile.ReadFile(path); err == nil {
-			text, err := textfile.Decode(data)
-			return text, err == nil
+		if text, ok := textfile.FindSource(path); ok {
+			return text, true
 		}
 	}
 	return nil, false

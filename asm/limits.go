@@ -4,7 +4,7 @@ import "github.com/spukit/spukit/asm/internal/syntax"
 
 const (
 	maxStatements   = 8_000_000
-	maxNesting      = 1000
+	maxNesting      = syntax.MaxNesting
 	maxObjectSize   = 256 << 20
 	maxExpandedText = 256 << 20
 

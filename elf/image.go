@@ -8,8 +8,12 @@ import (
 	"sync"
 )
 
-// An Image is a linked executable. Its symbols' values are addresses. Once its
-// sources are attached, any number of goroutines may use it.
+// SlotPrefix starts the name of a slot that the loader fills with the effective address of a host's
+// symbol or buffer. On its own it stands for the image's file in main memory.
+const SlotPrefix = "_EAR_"
+
+// An Image is a linked executable, from [ReadImage] or [NewImage]. Its symbols' values are
+// addresses. Once its sources are attached, any number of goroutines may use it.
 type Image struct {
 	Object
 	Data     []byte // the whole file, which overlays are loaded from at run time
@@ -126,14 +130,6 @@ func (img *Image) readSegments() error {
 		img.Segments[i] = s
 	}
 	return nil
-}
-
-// SegmentData returns the bytes that one of the image's segments has in the file.
-func (img *Image) SegmentData(s Segment) []byte {
-	if s.FileSize == 0 {
-		return nil
-	}
-	return img.Data[s.Offset:][:s.FileSize:s.FileSize]
 }
 
 // findOverlays numbers overlays as linkers do: by address, then by section order.

@@ -122,6 +122,9 @@ func (t RelocType) Size() uint32 {
 // Relative reports whether the relocation stores a distance from its own address.
 func (t RelocType) Relative() bool { return t.rule().relative }
 
+// IsHostAddress reports whether the relocation is for an effective address, which only the embedder or the loader knows.
+func (t RelocType) IsHostAddress() bool { return t == RelocPPU32 || t == RelocPPU64 }
+
 // A RangeError reports a value that a relocation's field cannot hold.
 type RangeError struct {
 	Type            RelocType

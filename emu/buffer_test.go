@@ -6,11 +6,11 @@ import (
 	"testing"
 
 	"github.com/spukit/spukit/emu"
-	"github.com/spukit/spukit/emu/internal/emutest"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 func TestTypedAccessIsBigEndian(t *testing.T) {
-	b := emutest.Must(emutest.Must(emu.New(emu.Config{})).Alloc("b", 12))
+	b := testenv.Must(testenv.Must(emu.New(emu.Config{})).Alloc("b", 12))
 	type block struct {
 		N uint32
 		X [2]float32
@@ -34,11 +34,11 @@ func TestLocalStoreIsABufferUntilClose(t *testing.T) {
 	withSPE(t, "lqa $3, 0x8000; stqa $3, 0x8010; stop 0x2000", func(th *emu.Thread, s *emu.SPE) {
 		store, copied := s.LocalStore(), uint64(0)
 		store.Free() // which is only for main memory
-		emutest.Expect(t, "store", store.Store(0x8008, uint64(77)), nil)
-		emutest.Must(s.Run(th))
-		emutest.Expect(t, "load", store.Load(0x8018, &copied), nil)
-		emutest.Expect(t, "the copy", copied, 77)
-		emutest.Expect(t, "close", s.Close(), nil)
+		testenv.Expect(t, "store", store.Store(0x8008, uint64(77)), nil)
+		testenv.Must(s.Run(th))
+		testenv.Expect(t, "load", store.Load(0x8018, &copied), nil)
+		testenv.Expect(t, "the copy", copied, 77)
+		testenv.Expect(t, "close", s.Close(), nil)
 		if s.LocalStore().Load(0x8018, &copied) == nil {
 			t.Error("a closed SPE still has a local store")
 		}

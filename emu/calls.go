@@ -5,6 +5,7 @@ import (
 
 	"github.com/spukit/spukit/emu/internal/hostcall"
 	"github.com/spukit/spukit/emu/internal/memory"
+	"github.com/spukit/spukit/emu/internal/mfc"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -75,7 +76,7 @@ func (s *SPE) caller() hostcall.Caller {
 // threadPrintf answers a PS3 thread's spu_printf: the address of its arguments
 // in the outbound mailbox, then an event for port 1 in the interrupt mailbox.
 func (s *SPE) threadPrintf() {
-	if mail := s.mailboxes(); mail.Out == 0 || mail.Interrupt == 0 || s.unit.Peek(interruptMailbox) != threadPrintfEvent {
+	if mail := s.mailboxes(); mail.Out == 0 || mail.Interrupt == 0 || s.unit.Peek(mfc.WrOutIntrMbox) != threadPrintfEvent {
 		return
 	}
 	addr, _ := s.unit.TakeOutbound()

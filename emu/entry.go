@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/emu/internal/mfc"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -90,9 +91,8 @@ func (s *SPE) SetArgv(args []string) error {
 // fetchesArgv reports whether the start-up code begins a DMA from $4, as
 // newlib's does for main(argc, argv), after it has saved $6.
 func (s *SPE) fetchesArgv() bool {
-	const lsaChannel = 16
 	save, fetch := s.core.Word(s.core.PC), s.core.Word(s.core.PC+4)
-	return save.Op() == isa.STQR && save.RT() == 6 && fetch.Op() == isa.WRCH && fetch.RA() == lsaChannel && fetch.RT() == 4
+	return save.Op() == isa.STQR && save.RT() == 6 && fetch.Op() == isa.WRCH && fetch.RA() == mfc.WrLSA && fetch.RT() == 4
 }
 
 // SetCall makes Run call a function of the image, on a stack that is ready,

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 // withHandler puts an interrupt handler at address 0, where a program also
@@ -35,11 +36,11 @@ func TestDecrementerInterruptsABusyLoop(t *testing.T) {
 spin:	brz	$21, spin
 	rdch	$25, $SPU_RdMachStat
 	ila	$26, spin`)})
-	emutest.Expect(t, "error", r.Err, nil)
-	emutest.Expect(t, "events and interrupts", [2]uint32{r.Reg(0, 20), r.Reg(0, 21)}, [2]uint32{0x20, 1})
-	emutest.Expect(t, "enabled in the handler and after it", [2]uint32{r.Reg(0, 22), r.Reg(0, 25)}, [2]uint32{0, 1})
-	emutest.Expect(t, "SRR0", r.Reg(0, 23), r.Reg(0, 26))
-	emutest.Expect(t, "hundreds of cycles, at 40 a tick", r.Cycles/400, 100)
+	testenv.Expect(t, "error", r.Err, nil)
+	testenv.Expect(t, "events and interrupts", [2]uint32{r.Reg(0, 20), r.Reg(0, 21)}, [2]uint32{0x20, 1})
+	testenv.Expect(t, "enabled in the handler and after it", [2]uint32{r.Reg(0, 22), r.Reg(0, 25)}, [2]uint32{0, 1})
+	testenv.Expect(t, "SRR0", r.Reg(0, 23), r.Reg(0, 26))
+	testenv.Expect(t, "hundreds of cycles, at 40 a tick", r.Cycles/400, 100)
 }
 
 func TestInterruptLeavesABlockedReadForLater(t *testing.T) {
@@ -51,7 +52,7 @@ func TestInterruptLeavesABlockedReadForLater(t *testing.T) {
 		s.WriteMailbox(th, 77)
 	})
 	regs := r.SPEs[0].Registers
-	emutest.Expect(t, "events, interrupts and the word", [3]uint32{regs[20].Preferred(), regs[21].Preferred(), regs[25].Preferred()}, [3]uint32{0x210, 2, 77})
+	testenv.Expect(t, "events, interrupts and the word", [3]uint32{regs[20].Preferred(), regs[21].Preferred(), regs[25].Preferred()}, [3]uint32{0x210, 2, 77})
 }
 
 func TestTransferInterruptsWhenItsTagIsIdle(t *testing.T) {
@@ -65,8 +66,8 @@ func TestTransferInterruptsWhenItsTagIsIdle(t *testing.T) {
 	wrch	$MFC_WrTagUpdate, $13
 1:	brz	$21, 1b
 	lqd	$14, 0($10)`)
-	emutest.Expect(t, "events", r.Reg(0, 20), 1)
-	emutest.Expect(t, "thousands of cycles", r.Cycles/1000, 4)
+	testenv.Expect(t, "events", r.Reg(0, 20), 1)
+	testenv.Expect(t, "thousands of cycles", r.Cycles/1000, 4)
 }
 
 func TestBisledBranchesOnlyOnAnEvent(t *testing.T) {
@@ -84,8 +85,8 @@ func TestBisledBranchesOnlyOnAnEvent(t *testing.T) {
 		th.Sleep(10000)
 		s.Signal2(th, 1)
 	})
-	emutest.Expect(t, "link", r.SPEs[0].Registers[21].Preferred(), 24)
-	emutest.Expect(t, "thousands of cycles", r.Cycles/1000, 10)
+	testenv.Expect(t, "link", r.SPEs[0].Registers[21].Preferred(), 24)
+	testenv.Expect(t, "thousands of cycles", r.Cycles/1000, 10)
 }
 
 func TestSPUSeesAPeersPutWhileItPolls(t *testing.T) {
@@ -102,7 +103,7 @@ func TestSPUSeesAPeersPutWhileItPolls(t *testing.T) {
 	spe_address $14, $13, buf
 	dma_put	$10, $14, $11, $3
 	dma_wait $3`)
-	emutest.Expect(t, "word", r.Reg(1, 20), 16)
+	testenv.Expect(t, "word", r.Reg(1, 20), 16)
 	if late := r.SPEs[1].Cycles - r.SPEs[0].Cycles; int64(late) > 200 {
 		t.Errorf("the word was seen %d cycles after it landed", late)
 	}

@@ -22,16 +22,6 @@ const (
 	agePerSlice = 32
 )
 
-// The channels that the MFC does not serve alone.
-const (
-	machineStatusChannel = 13
-	writeSRR0Channel     = 14
-	readSRR0Channel      = 15
-	commandChannel       = 21
-	outMailbox           = 28
-	interruptMailbox     = 30
-)
-
 type execution struct {
 	timer    *clock.Timer
 	seat     int
@@ -178,20 +168,20 @@ func (s *SPE) access(inst isa.Inst) (value uint32, cycle uint64, ok bool, err *m
 		value = s.unit.Count(0)
 	case op == isa.RCHCNT:
 		value = s.unit.Count(channel)
-	case op == isa.RDCH && channel == machineStatusChannel:
+	case op == isa.RDCH && channel == mfc.RdMachStat:
 		value = s.interruptBit()
-	case op == isa.RDCH && channel == readSRR0Channel:
+	case op == isa.RDCH && channel == mfc.RdSRR0:
 		value = core.SRR0
 	case op == isa.RDCH:
 		return s.unit.Read(channel, s.program.Site(s.exit.PC))
-	case channel == writeSRR0Channel:
+	case channel == mfc.WrSRR0:
 		core.SRR0 = core.Regs[inst.RT()].Preferred() & isa.AddressMask
 	default:
-		if channel == commandChannel {
+		if channel == mfc.WrCmd {
 			s.passParameters()
 		}
 		ok, err = s.unit.Write(channel, core.Regs[inst.RT()].Preferred(), s.program.Site(s.exit.PC))
-		if channel == interruptMailbox && s.options.PS3Thread {
+		if channel == mfc.WrOutIntrMbox && s.options.PS3Thread {
 			s.threadPrintf()
 		}
 		return 0, now, ok, err

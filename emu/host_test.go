@@ -9,14 +9,15 @@ import (
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
 	"github.com/spukit/spukit/internal/inside"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 // host runs a host program on a machine with some loaded contexts.
 func host(t *testing.T, config emu.Config, options emu.SPEOptions, count int, source string, main func(*emu.Thread, []*emu.SPE)) (*emu.Result, error) {
 	t.Helper()
-	m, image := emutest.Must(emu.New(config)), emutest.Build(t, source)
+	m, image := testenv.Must(emu.New(config)), emutest.Build(t, source)
 	for range count {
-		emutest.Expect(t, "load", emutest.Must(m.NewSPE(options)).Load(image), nil)
+		testenv.Expect(t, "load", testenv.Must(m.NewSPE(options)).Load(image), nil)
 	}
 	err := m.Run(t.Context(), func(th *emu.Thread) error { main(th, m.SPEs()); return nil })
 	return m.Result(), err
@@ -43,16 +44,16 @@ const echo = `
 func TestMailboxesKeepOrderAndMakeTheHostWait(t *testing.T) {
 	withSPE(t, echo, func(th *emu.Thread, s *emu.SPE) {
 		s.WriteMailbox(th, 1, 2, 3)
-		emutest.Expect(t, "before the start", s.Mailboxes(th), emu.MailboxStatus{InFree: 1})
+		testenv.Expect(t, "before the start", s.Mailboxes(th), emu.MailboxStatus{InFree: 1})
 		s.Start(th)
 		writer := th.Go(func(th *emu.Thread) error { s.WriteMailbox(th, 4, 5, 6, 7, 8, 9, 0); return nil })
 		th.Sleep(100000)
-		emutest.Expect(t, "when all are full", s.Mailboxes(th), emu.MailboxStatus{Out: 1})
+		testenv.Expect(t, "when all are full", s.Mailboxes(th), emu.MailboxStatus{Out: 1})
 		for i := range uint32(9) {
-			emutest.Expect(t, "answer", s.ReadMailbox(th), 2*(i+1))
+			testenv.Expect(t, "answer", s.ReadMailbox(th), 2*(i+1))
 		}
 		th.Join(writer)
-		emutest.Expect(t, "stop", s.Wait(th).Reason, emu.Exited)
+		testenv.Expect(t, "stop", s.Wait(th).Reason, emu.Exited)
 	})
 }
 
@@ -65,16 +66,16 @@ func TestSignalsOverwriteOrAccumulate(t *testing.T) {
 			}
 			spes[0].Start(th)
 		})
-	emutest.Expect(t, "error", err, nil)
-	emutest.Expect(t, "signals", [2]uint32{r.SPEs[0].Registers[20].Preferred(), r.SPEs[0].Registers[21].Preferred()}, [2]uint32{4, 5})
+	testenv.Expect(t, "error", err, nil)
+	testenv.Expect(t, "signals", [2]uint32{r.SPEs[0].Registers[20].Preferred(), r.SPEs[0].Registers[21].Preferred()}, [2]uint32{4, 5})
 }
 
 func TestRunResumesAfterAStop(t *testing.T) {
 	withSPE(t, "stop 0x11; stop 0x12; heqi $2, 0; stop 0x2003", func(th *emu.Thread, s *emu.SPE) {
 		for _, want := range []emu.Stop{{Reason: emu.Signaled, Code: 0x11}, {Reason: emu.Signaled, Code: 0x12, PC: 4}, {Reason: emu.Halted, PC: 8}, {Reason: emu.Exited, Code: 3, PC: 12}} {
 			stop, err := s.Run(th)
-			emutest.Expect(t, "stop", stop, want)
-			emutest.Expect(t, "is an error", err != nil, want.Reason == emu.Halted)
+			testenv.Expect(t, "stop", stop, want)
+			testenv.Expect(t, "is an error", err != nil, want.Reason == emu.Halted)
 		}
 	})
 }
@@ -84,19 +85,19 @@ func TestCallbackErrorComesOutOfRun(t *testing.T) {
 	options := emu.SPEOptions{Callbacks: map[uint32]emu.Callback{0x2110: func(*emu.Thread, *emu.SPE, uint32) error { return refusal }}}
 	_, err := host(t, emu.Config{}, options, 1, "stop 0x2110; .long 0", func(th *emu.Thread, spes []*emu.SPE) { spes[0].Start(th) })
 	wantError(t, err, emu.CallFailed, "not today")
-	emutest.Expect(t, "cause", errors.Is(err, refusal), true)
+	testenv.Expect(t, "cause", errors.Is(err, refusal), true)
 }
 
 func TestProxyQueue(t *testing.T) {
 	withSPE(t, "", func(th *emu.Thread, s *emu.SPE) {
-		data := emutest.Must(th.Machine().Alloc("data", 1<<20))
-		emutest.Expect(t, "store", data.Store(0, uint32(7)), nil)
+		data := testenv.Must(th.Machine().Alloc("data", 1<<20))
+		testenv.Expect(t, "store", data.Store(0, uint32(7)), nil)
 		for i := range uint32(12) { // more than the queue holds
-			emutest.Expect(t, "get", s.DMA(th, emu.Request{Op: emu.Get, LSA: 0x8000 + i<<14, EA: data.Addr(), Size: 16384, Tag: 3}), nil)
+			testenv.Expect(t, "get", s.DMA(th, emu.Request{Op: emu.Get, LSA: 0x8000 + i<<14, EA: data.Addr(), Size: 16384, Tag: 3}), nil)
 		}
-		emutest.Expect(t, "idle tags", s.IdleTags(th, 0xf), 7)
+		testenv.Expect(t, "idle tags", s.IdleTags(th, 0xf), 7)
 		s.WaitDMA(th, 1<<3)
-		emutest.Expect(t, "the last word", inside.Of(s).Core().Word(0x8000+11<<14), 7)
+		testenv.Expect(t, "the last word", inside.Of(s).Core().Word(0x8000+11<<14), 7)
 		wantError(t, s.DMA(th, emu.Request{Op: emu.Get, EA: data.Addr(), Size: 3}), emu.DMAAlignment, "in the proxy queue of SPE 0")
 	})
 }
@@ -107,15 +108,15 @@ func TestWaitEventPicksTheSPEAndTimesOut(t *testing.T) {
 			s.Start(th)
 		}
 		s, _ := th.WaitEvent(emu.InterruptMailboxFull|emu.Stopped, 50000, spes...)
-		emutest.Expect(t, "the SPE at the deadline", s, nil)
-		emutest.Expect(t, "cycle", th.Now(), 50000)
+		testenv.Expect(t, "the SPE at the deadline", s, nil)
+		testenv.Expect(t, "cycle", th.Now(), 50000)
 		for _, n := range []int{2, 0, 1} {
 			spes[n].WriteMailbox(th, uint32(n))
 			s, held := th.WaitEvent(emu.InterruptMailboxFull, emu.Forever, spes...)
-			emutest.Expect(t, "SPE, events and word", [3]int{s.Number(), int(held), int(s.ReadInterruptMailbox(th))}, [3]int{n, int(emu.InterruptMailboxFull), n})
+			testenv.Expect(t, "SPE, events and word", [3]int{s.Number(), int(held), int(s.ReadInterruptMailbox(th))}, [3]int{n, int(emu.InterruptMailboxFull), n})
 		}
 	})
-	emutest.Expect(t, "error", err, nil)
+	testenv.Expect(t, "error", err, nil)
 }
 
 func TestDeadlockNamesTheHostThread(t *testing.T) {
@@ -127,7 +128,7 @@ func TestDeadlockNamesTheHostThread(t *testing.T) {
 		t.Error("the thread went on")
 	})
 	wantError(t, err, emu.Deadlock, "SPE 0 waits on SPU_RdInMbox", "a host thread waits for a word in the outbound mailbox of SPE 0")
-	emutest.Expect(t, "deferred call", unwound, true)
+	testenv.Expect(t, "deferred call", unwound, true)
 }
 
 func TestThreadsThatJoinEachOtherAreADeadlock(t *testing.T) {
@@ -141,10 +142,10 @@ func TestHostOverrunsAMailboxThroughItsRegister(t *testing.T) {
 	for words, warnings := range map[int]int{4: 0, 6: 1} {
 		r, _ := host(t, emu.Config{}, emu.SPEOptions{}, 1, "", func(th *emu.Thread, spes []*emu.SPE) {
 			for range words {
-				emutest.Expect(t, "write", th.Machine().WriteMemory(spes[0].ProblemStateAddr()+0x400c, []byte{0, 0, 0, 1}), nil)
+				testenv.Expect(t, "write", th.Machine().WriteMemory(spes[0].ProblemStateAddr()+0x400c, []byte{0, 0, 0, 1}), nil)
 			}
 		})
-		emutest.Expect(t, fmt.Sprint("warnings for ", words), len(r.Warnings), warnings)
+		testenv.Expect(t, fmt.Sprint("warnings for ", words), len(r.Warnings), warnings)
 	}
 }
 
@@ -152,7 +153,7 @@ func TestLaunchesArePaidOneAtATime(t *testing.T) {
 	cycles := func(launch uint64) uint64 {
 		return emutest.Execute(t, emu.Config{LaunchCycles: launch}, emu.Job{Image: emutest.Build(t, ""), SPEs: 5}).Cycles
 	}
-	emutest.Expect(t, "cost", cycles(1000)-cycles(0), 5000)
+	testenv.Expect(t, "cost", cycles(1000)-cycles(0), 5000)
 }
 
 func TestMoreContextsThanSPEsTakeTurns(t *testing.T) {
@@ -166,11 +167,11 @@ func TestMoreContextsThanSPEsTakeTurns(t *testing.T) {
 			s.WriteMailbox(th, word, 0)
 			word = s.ReadMailbox(th)
 		}
-		emutest.Expect(t, "doubled by each", word, 1024)
+		testenv.Expect(t, "doubled by each", word, 1024)
 	})
-	emutest.Expect(t, "error", err, nil)
+	testenv.Expect(t, "error", err, nil)
 	for _, s := range r.SPEs {
-		emutest.Expect(t, "stop", s.Stop.Reason, emu.Exited)
+		testenv.Expect(t, "stop", s.Stop.Reason, emu.Exited)
 	}
 }
 
@@ -182,10 +183,10 @@ func TestSpinningContextsAreTimeSliced(t *testing.T) {
 		}
 		spes[6].WriteMailbox(th, 1)
 		spes[6].ReadMailbox(th)
-		emutest.Expect(t, "whole slices waited", th.Now()/inside.Of(th.Machine()).Parameters().TimeSlice.Value, 1)
+		testenv.Expect(t, "whole slices waited", th.Now()/inside.Of(th.Machine()).Parameters().TimeSlice.Value, 1)
 		th.Exit(0)
 	})
-	emutest.Expect(t, "error", err, nil)
+	testenv.Expect(t, "error", err, nil)
 }
 
 func TestContextsCanBeReloadedAndClosed(t *testing.T) {
@@ -193,34 +194,34 @@ func TestContextsCanBeReloadedAndClosed(t *testing.T) {
 		image := s.Image()
 		for range 2 {
 			s.Start(th)
-			emutest.Expect(t, "closing while it runs fails", s.Close() != nil, true)
-			emutest.Expect(t, "a fresh variable", s.ReadMailbox(th), 1)
+			testenv.Expect(t, "closing while it runs fails", s.Close() != nil, true)
+			testenv.Expect(t, "a fresh variable", s.ReadMailbox(th), 1)
 			s.Wait(th)
-			emutest.Expect(t, "load", s.Load(image), nil)
+			testenv.Expect(t, "load", s.Load(image), nil)
 		}
-		emutest.Expect(t, "close", s.Close(), nil)
+		testenv.Expect(t, "close", s.Close(), nil)
 		_, runErr := s.Run(th)
 		for _, err := range []error{runErr, s.Load(image), s.Close(), s.SetCall("_start"), s.SetArgv(nil), s.DMA(th, emu.Request{Op: emu.Get})} {
-			emutest.Expect(t, "use after Close", fmt.Sprint(err), "SPE 0 is closed")
+			testenv.Expect(t, "use after Close", fmt.Sprint(err), "SPE 0 is closed")
 		}
-		emutest.Expect(t, "the number is free again", emutest.Must(th.Machine().NewSPE(emu.SPEOptions{})).Number(), 0)
+		testenv.Expect(t, "the number is free again", testenv.Must(th.Machine().NewSPE(emu.SPEOptions{})).Number(), 0)
 	})
-	emutest.Expect(t, "instructions of the closed context", r.SPEs[0].Instructions, 10)
+	testenv.Expect(t, "instructions of the closed context", r.SPEs[0].Instructions, 10)
 }
 
 func TestRunControlRegisterPausesAndResumes(t *testing.T) {
 	withSPE(t, echo, func(th *emu.Thread, s *emu.SPE) {
 		control := func(run byte) {
-			emutest.Expect(t, "write", th.Machine().WriteMemory(s.ProblemStateAddr()+0x401c, []byte{0, 0, 0, run}), nil)
+			testenv.Expect(t, "write", th.Machine().WriteMemory(s.ProblemStateAddr()+0x401c, []byte{0, 0, 0, run}), nil)
 			th.Sleep(1000)
 		}
 		control(1)
 		control(0)
-		emutest.Expect(t, "stop", s.Wait(th), emu.Stop{Reason: emu.Paused})
+		testenv.Expect(t, "stop", s.Wait(th), emu.Stop{Reason: emu.Paused})
 		s.WriteMailbox(th, 5, 0)
-		emutest.Expect(t, "while paused", s.Mailboxes(th), emu.MailboxStatus{InFree: 2})
+		testenv.Expect(t, "while paused", s.Mailboxes(th), emu.MailboxStatus{InFree: 2})
 		control(1)
-		emutest.Expect(t, "answer", s.ReadMailbox(th), 10)
+		testenv.Expect(t, "answer", s.ReadMailbox(th), 10)
 	})
 }
 
@@ -234,8 +235,8 @@ func TestBlockedSPEsCostNothing(t *testing.T) {
 			s.WriteMailbox(th, 0)
 		}
 	})
-	emutest.Expect(t, "error", err, nil)
-	emutest.Expect(t, "seconds on the channel", r.SPEs[0].Causes["channel_stall"]/3_192_000_000, 365*24*3600)
+	testenv.Expect(t, "error", err, nil)
+	testenv.Expect(t, "seconds on the channel", r.SPEs[0].Causes["channel_stall"]/3_192_000_000, 365*24*3600)
 }
 
 func TestObserversHearOfRunsAndWaitsUpToADeadlock(t *testing.T) {
@@ -247,11 +248,11 @@ func TestObserversHearOfRunsAndWaitsUpToADeadlock(t *testing.T) {
 	}
 	config := emu.Config{Fast: true, OnLoad: func(s *emu.SPE) { s.Observe(observer) }}
 	_, err := host(t, config, emu.SPEOptions{}, 1, "stop 1; nop; rdch $3, $SPU_RdInMbox", func(th *emu.Thread, spes []*emu.SPE) {
-		emutest.Must(spes[0].Run(th))
+		testenv.Must(spes[0].Run(th))
 		th.Sleep(99)
 		spes[0].Start(th)
 		th.Sleep(400)
 	})
 	wantError(t, err, emu.Deadlock)
-	emutest.Expect(t, "runs and waits", fmt.Sprint(runs, waits), "[[0 1] [100 500]] [{29 8 101 500}]")
+	testenv.Expect(t, "runs and waits", fmt.Sprint(runs, waits), "[[0 1] [100 500]] [{29 8 101 500}]")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
 	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/internal/testenv"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -34,12 +35,12 @@ func TestCopiesStartAsUnderLibspe2(t *testing.T) {
 	stop	0x2007
 1:`)
 	for i, s := range r.SPEs {
-		emutest.Expect(t, "$1", r.Reg(i, 1), 0x3fff0)
-		emutest.Expect(t, "$2 to $6", [5]spu.Quad(s.Registers[2:7]),
+		testenv.Expect(t, "$1", r.Reg(i, 1), 0x3fff0)
+		testenv.Expect(t, "$2 to $6", [5]spu.Quad(s.Registers[2:7]),
 			[5]spu.Quad{{}, {Hi: uint64(i)}, {Hi: r.Data.Addr()}, {}, {Hi: 0xe0000000 + uint64(i)<<20}})
 	}
-	emutest.Expect(t, "stop", r.SPEs[1].Stop, emu.Stop{Reason: emu.Exited, Code: 7, PC: 12})
-	emutest.Expect(t, "status", r.Status, 7)
+	testenv.Expect(t, "stop", r.SPEs[1].Stop, emu.Stop{Reason: emu.Exited, Code: 7, PC: 12})
+	testenv.Expect(t, "status", r.Status, 7)
 }
 
 func TestCallEndsWhenTheFunctionReturns(t *testing.T) {
@@ -52,10 +53,10 @@ twice:	stqd	$0, 16($1)
 		Call:    "twice",
 		Prepare: func(s *emu.SPE) error { s.SetRegister(3, isa.Scalar(21)); return nil },
 	})
-	emutest.Expect(t, "error", r.Err, nil)
-	emutest.Expect(t, "$3", r.Reg(0, 3), 42)
-	emutest.Expect(t, "reason", r.SPEs[0].Stop.Reason, emu.Returned)
-	emutest.Expect(t, "instructions, cycles and status", [3]uint64{r.SPEs[0].Instructions, r.Cycles, uint64(r.Status)}, [3]uint64{3, 3, 0})
+	testenv.Expect(t, "error", r.Err, nil)
+	testenv.Expect(t, "$3", r.Reg(0, 3), 42)
+	testenv.Expect(t, "reason", r.SPEs[0].Stop.Reason, emu.Returned)
+	testenv.Expect(t, "instructions, cycles and status", [3]uint64{r.SPEs[0].Instructions, r.Cycles, uint64(r.Status)}, [3]uint64{3, 3, 0})
 }
 
 const putsLast = `
@@ -92,8 +93,8 @@ func TestProgramArguments(t *testing.T) {
 	} {
 		var out strings.Builder
 		r := emutest.Execute(t, emu.Config{Stdout: &out, Checks: emu.Strict}, emu.Job{Image: emutest.Build(t, c.source), Args: c.args})
-		emutest.Expect(t, "error", r.Err, nil)
-		emutest.Expect(t, "output", out.String(), c.want)
+		testenv.Expect(t, "error", r.Err, nil)
+		testenv.Expect(t, "output", out.String(), c.want)
 	}
 }
 
@@ -113,9 +114,9 @@ func TestPS3ThreadPrintsAndExits(t *testing.T) {
 	.balign	16
 block:	.long	format, 0, 0, 0, 42, 0, 0, 0
 format:	.asciz	"got %d\n"`)})
-	emutest.Expect(t, "error", r.Err, nil)
-	emutest.Expect(t, "output", out.String(), "got 42\n")
-	emutest.Expect(t, "status, the length printed", r.Status, 7)
+	testenv.Expect(t, "error", r.Err, nil)
+	testenv.Expect(t, "output", out.String(), "got 42\n")
+	testenv.Expect(t, "status, the length printed", r.Status, 7)
 }
 
 func TestBuffersFillTheirSlots(t *testing.T) {
@@ -136,9 +137,9 @@ pointer: .quad	data@ppu + 8, 0
 	.balign	16
 _EAR_data: .space 16
 _EAR_:	.space	16`)
-	emutest.Expect(t, "_EAR_data", r.SPEs[0].Registers[10].Hi, r.Data.Addr())
-	emutest.Expect(t, "data@ppu", r.SPEs[0].Registers[12].Hi, r.Data.Addr()+8)
-	emutest.Expect(t, "the first word at _EAR_", r.Reg(0, 13), 0x7f454c46)
+	testenv.Expect(t, "_EAR_data", r.SPEs[0].Registers[10].Hi, r.Data.Addr())
+	testenv.Expect(t, "data@ppu", r.SPEs[0].Registers[12].Hi, r.Data.Addr()+8)
+	testenv.Expect(t, "the first word at _EAR_", r.Reg(0, 13), 0x7f454c46)
 }
 
 func TestJobsThatCannotStart(t *testing.T) {
@@ -150,7 +151,7 @@ func TestJobsThatCannotStart(t *testing.T) {
 		"the limit is 4096":    {Image: image, Args: []string{"a", strings.Repeat("x", 4096)}},
 		"a buffer named in":    {Image: emutest.Build(t, `.section .toe, "a", @nobits; _EAR_in: .space 16`)},
 	} {
-		result, err := emutest.Must(emu.New(emu.Config{})).Execute(t.Context(), job)
+		result, err := testenv.Must(emu.New(emu.Config{})).Execute(t.Context(), job)
 		if result != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -194,8 +195,8 @@ func TestFaultsSayWhereAndWhy(t *testing.T) {
 		t.Run(c.source, func(t *testing.T) {
 			r := emutest.Execute(t, emu.Config{MaxCycles: 10000, Checks: emu.NoChecks}, emu.Job{Image: emutest.Build(t, setUp+c.source)})
 			wantError(t, r.Err, c.reason, c.want, "test.s:3: error", c.source, "SPE 0 at _start+0x")
-			emutest.Expect(t, "the SPE's reason", r.SPEs[0].Stop.Reason, c.reason)
-			emutest.Expect(t, "status", r.Status, map[bool]int{true: 124, false: 126}[c.reason == emu.CycleLimit])
+			testenv.Expect(t, "the SPE's reason", r.SPEs[0].Stop.Reason, c.reason)
+			testenv.Expect(t, "status", r.Status, map[bool]int{true: 124, false: 126}[c.reason == emu.CycleLimit])
 		})
 	}
 }
@@ -216,18 +217,18 @@ func TestDeadlockNamesEachSPE(t *testing.T) {
 func TestCycleLimitIsExact(t *testing.T) {
 	job := emu.Job{Image: emutest.Build(t, "il $3, 100; 1: ai $3, $3, -1; brnz $3, 1b")}
 	cycles := emutest.Execute(t, emu.Config{}, job).Cycles
-	emutest.Expect(t, "at the limit", emutest.Execute(t, emu.Config{MaxCycles: cycles}, job).Status, 0)
-	emutest.Expect(t, "one over", emutest.Execute(t, emu.Config{MaxCycles: cycles - 1}, job).Status, 124)
+	testenv.Expect(t, "at the limit", emutest.Execute(t, emu.Config{MaxCycles: cycles}, job).Status, 0)
+	testenv.Expect(t, "one over", emutest.Execute(t, emu.Config{MaxCycles: cycles - 1}, job).Status, 124)
 }
 
 func TestCancellationStopsEveryKindOfLoop(t *testing.T) {
 	for _, loop := range []string{"1: br 1b", "1: rchcnt $3, $ch29; br 1b", "1: wrch $MFC_LSA, $3; br 1b"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		m := emutest.Must(emu.New(emu.Config{Stdout: writerFunc(cancel)}))
+		m := testenv.Must(emu.New(emu.Config{Stdout: writerFunc(cancel)}))
 		result, err := m.Execute(ctx, emu.Job{Image: emutest.Build(t, "ila $11, buf"+putsLast+loop)})
 		wantError(t, err, emu.Canceled, "interrupted", "SPE 0 at _start")
-		emutest.Expect(t, "cause", errors.Is(err, context.Canceled), true)
-		emutest.Expect(t, "status", result.Status, 130)
+		testenv.Expect(t, "cause", errors.Is(err, context.Canceled), true)
+		testenv.Expect(t, "status", result.Status, 130)
 	}
 }
 
@@ -252,20 +253,20 @@ func TestReportAfterAFault(t *testing.T) {
 			Registers            []string
 		}
 	}
-	if err := json.Unmarshal(emutest.Must(json.Marshal(r.Result)), &report); err != nil {
+	if err := json.Unmarshal(testenv.Must(json.Marshal(r.Result)), &report); err != nil {
 		t.Fatal(err)
 	}
-	emutest.Expect(t, "version and line", [2]int{report.Version, report.Error.Line}, [2]int{1, 6})
+	testenv.Expect(t, "version and line", [2]int{report.Version, report.Error.Line}, [2]int{1, 6})
 	for i, s := range report.SPEs {
 		sum := 0
 		for _, cycles := range s.Causes {
 			sum += cycles
 		}
-		emutest.Expect(t, "the sum of the causes", sum, s.Cycles)
-		emutest.Expect(t, "cycles, the wait included", s.Cycles, report.Cycles)
-		emutest.Expect(t, "reason", s.Stop.Reason, []string{"running", "halt"}[i])
-		emutest.Expect(t, "instructions", s.Instructions, 3+i)
-		emutest.Expect(t, "registers", len(s.Registers), 128)
-		emutest.Expect(t, "$7", s.Registers[7], strings.Repeat("fffffffe", 4))
+		testenv.Expect(t, "the sum of the causes", sum, s.Cycles)
+		testenv.Expect(t, "cycles, the wait included", s.Cycles, report.Cycles)
+		testenv.Expect(t, "reason", s.Stop.Reason, []string{"running", "halt"}[i])
+		testenv.Expect(t, "instructions", s.Instructions, 3+i)
+		testenv.Expect(t, "registers", len(s.Registers), 128)
+		testenv.Expect(t, "$7", s.Registers[7], strings.Repeat("fffffffe", 4))
 	}
 }

@@ -11,10 +11,6 @@ import (
 	"github.com/spukit/spukit/isa"
 )
 
-// The prefix of the symbols of slots that the loader fills with effective
-// addresses. On its own it stands for the image's file in main memory.
-const slotPrefix = "_EAR_"
-
 // Load puts an image in local store, ready to run from its entry point with
 // SetArgs(0, 0). Each slot _EAR_name gets the address of the buffer that
 // [Machine.Alloc] gave that name. An image that needs itself in main memory, as
@@ -33,8 +29,8 @@ func (s *SPE) Load(image *elf.Image) error {
 			continue
 		}
 		value := addr
-		if symbol.Name != slotPrefix {
-			if value, err = s.machine.bufferAddr(image, strings.TrimPrefix(symbol.Name, slotPrefix)); err != nil {
+		if symbol.Name != elf.SlotPrefix {
+			if value, err = s.machine.bufferAddr(image, strings.TrimPrefix(symbol.Name, elf.SlotPrefix)); err != nil {
 				return err
 			}
 		}
@@ -99,11 +95,11 @@ func (s *SPE) loaded(image *elf.Image, addr uint64) {
 }
 
 func isSlot(image *elf.Image, symbol elf.Symbol) bool {
-	return strings.HasPrefix(symbol.Name, slotPrefix) && symbol.Section >= 0 &&
+	return strings.HasPrefix(symbol.Name, elf.SlotPrefix) && symbol.Section >= 0 &&
 		image.Sections[symbol.Section].Flags&elf.Alloc != 0 && symbol.Value <= isa.LocalStoreSize-8
 }
 
-func isHostReloc(r elf.Reloc) bool { return r.Type == elf.RelocPPU32 || r.Type == elf.RelocPPU64 }
+func isHostReloc(r elf.Reloc) bool { return r.Type.IsHostAddress() }
 
 func (m *Machine) bufferAddr(image *elf.Image, name string) (uint64, error) {
 	if buffer := m.buffers[name]; buffer != nil && buffer.Addr() != 0 {
@@ -116,7 +112,7 @@ func (m *Machine) bufferAddr(image *elf.Image, name string) (uint64, error) {
 // of its copy in main memory, or 0 if it needs none.
 func (m *Machine) place(image *elf.Image) (file []byte, addr uint64, err error) {
 	relocated := slices.ContainsFunc(image.Sections, func(s elf.Section) bool { return slices.ContainsFunc(s.Relocs, isHostReloc) })
-	if _, refersToItself := image.Lookup(slotPrefix); !relocated && !refersToItself {
+	if _, refersToItself := image.Lookup(elf.SlotPrefix); !relocated && !refersToItself {
 		return image.Data, 0, nil
 	}
 	resident, known := m.images[image]

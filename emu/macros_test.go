@@ -7,6 +7,7 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 // These tests are of the macros in kernels/lib. Each runs under the strict checks.
@@ -21,7 +22,7 @@ func TestAddressesCarryIntoTheHighWord(t *testing.T) {
 	il	$11, 3
 	spe_address $22, $11, SPE_SIG_NOTIFY_1`)
 	regs := r.SPEs[0].Registers
-	emutest.Expect(t, "addresses", [3]uint64{regs[20].Hi, regs[21].Hi, regs[22].Hi}, [3]uint64{0x100_00000001, 0x100_fffffffe, 0xe035400c})
+	testenv.Expect(t, "addresses", [3]uint64{regs[20].Hi, regs[21].Hi, regs[22].Hi}, [3]uint64{0x100_00000001, 0x100_fffffffe, 0xe035400c})
 }
 
 // transform runs a program on an array of 1, 2, 3... at $4, with its size in $13 and room for a copy at $5.
@@ -32,14 +33,14 @@ func transform(t *testing.T, size int, source string) (in, out []uint32) {
 		in[i] = uint32(i + 1)
 	}
 	const copyAt = 0x100000
-	m := emutest.Must(emu.New(emu.Config{Checks: emu.Strict}))
-	data := emutest.Must(m.Alloc("data", 2*copyAt))
-	emutest.Expect(t, "store", data.Store(0, in), nil)
+	m := testenv.Must(emu.New(emu.Config{Checks: emu.Strict}))
+	data := testenv.Must(m.Alloc("data", 2*copyAt))
+	testenv.Expect(t, "store", data.Store(0, in), nil)
 	image := emutest.Build(t, fmt.Sprintf("ila $13, %d\n%s", size, source))
 	if _, err := m.Execute(t.Context(), emu.Job{Image: image, Argp: data.Addr(), Envp: data.Addr() + copyAt}); err != nil {
 		t.Fatal(err)
 	}
-	emutest.Expect(t, "loads", [2]error{data.Load(0, in), data.Load(copyAt, out)}, [2]error{})
+	testenv.Expect(t, "loads", [2]error{data.Load(0, in), data.Load(copyAt, out)}, [2]error{})
 	return in, out
 }
 
@@ -60,7 +61,7 @@ func TestLargeTransfersOfAnySize(t *testing.T) {
 	dma_large MFC_GET_CMD, $10, $4, $13, $12
 	dma_large MFC_PUTF_CMD, $10, $5, $13, $12
 	dma_wait $12`)
-		emutest.Expect(t, fmt.Sprint("a copy of ", size), slices.Equal(out, multiples(1, size)), true)
+		testenv.Expect(t, fmt.Sprint("a copy of ", size), slices.Equal(out, multiples(1, size)), true)
 	}
 }
 
@@ -76,10 +77,10 @@ func TestStreamsOfAnySize(t *testing.T) {
 	stream_end`
 	for _, size := range []int{0, 16, 1024, 1040, 2048, 3072, 20000} {
 		_, out := transform(t, size, double)
-		emutest.Expect(t, fmt.Sprint("to another array of ", size), slices.Equal(out, multiples(2, size)), true)
+		testenv.Expect(t, fmt.Sprint("to another array of ", size), slices.Equal(out, multiples(2, size)), true)
 		in, _ := transform(t, size, "lr $5, $4"+double)
-		emutest.Expect(t, fmt.Sprint("in place, of ", size), slices.Equal(in[:size/4], multiples(2, size)[:size/4]), true)
-		emutest.Expect(t, "the word after", in[size/4], uint32(size/4+1))
+		testenv.Expect(t, fmt.Sprint("in place, of ", size), slices.Equal(in[:size/4], multiples(2, size)[:size/4]), true)
+		testenv.Expect(t, "the word after", in[size/4], uint32(size/4+1))
 	}
 }
 
@@ -96,7 +97,7 @@ func TestListGathers(t *testing.T) {
 	.data
 	.balign	8
 list:	.long	16, data@ppu + 128, 16, data@ppu + 16`)
-	emutest.Expect(t, "words", [9]uint32(out), [9]uint32{33, 34, 35, 36, 5, 6, 7, 8, 0})
+	testenv.Expect(t, "words", [9]uint32(out), [9]uint32{33, 34, 35, 36, 5, 6, 7, 8, 0})
 }
 
 func TestWaitForAnyTag(t *testing.T) {
@@ -111,7 +112,7 @@ func TestWaitForAnyTag(t *testing.T) {
 	dma_get	$10, $4, $11, $12
 	il	$13, 6
 	dma_wait_any $20, $13`)
-	emutest.Expect(t, "the tag of the small transfer alone", r.Reg(0, 20), 4)
+	testenv.Expect(t, "the tag of the small transfer alone", r.Reg(0, 20), 4)
 }
 
 func TestTokenGoesRoundBySignalAndMailbox(t *testing.T) {
@@ -134,7 +135,7 @@ func TestTokenGoesRoundBySignalAndMailbox(t *testing.T) {
 	brnz	$3, 2f
 	rdch	$20, $%[2]s
 2:`, register, channel))
-		emutest.Expect(t, register, r.Reg(0, 20), 116)
+		testenv.Expect(t, register, r.Reg(0, 20), 116)
 	}
 }
 
@@ -158,8 +159,8 @@ func TestMutexGuardsAPlainUpdate(t *testing.T) {
 	ai	$13, $13, -1
 	brnz	$13, 1b`
 	guarded := emutest.Correct(t, 8, fmt.Sprintf(source, "mutex_lock $4, $10", "mutex_unlock $4, $10"))
-	emutest.Expect(t, "mutex and count", [2]uint32{guarded.Word(0), guarded.Word(128)}, [2]uint32{0, 400})
-	emutest.Expect(t, "updates are lost without it", emutest.Correct(t, 8, fmt.Sprintf(source, "", "")).Word(128) < 400, true)
+	testenv.Expect(t, "mutex and count", [2]uint32{guarded.Word(0), guarded.Word(128)}, [2]uint32{0, 400})
+	testenv.Expect(t, "updates are lost without it", emutest.Correct(t, 8, fmt.Sprintf(source, "", "")).Word(128) < 400, true)
 }
 
 // SPEs take their turns from the highest number down, the reverse of the order they start in.
@@ -182,7 +183,7 @@ func TestConditionVariableOrdersTheSPEs(t *testing.T) {
 	cond_broadcast $5, $10
 	mutex_unlock $4, $10`)
 	for spe := range 6 {
-		emutest.Expect(t, "turn", r.Reg(spe, 20), uint32(5-spe))
+		testenv.Expect(t, "turn", r.Reg(spe, 20), uint32(5-spe))
 	}
 }
 
@@ -209,5 +210,5 @@ func TestBarrierKeepsRoundsApart(t *testing.T) {
 	barrier_wait $4, $12, $13, $10
 	ceqi	$14, $15, 70
 	brz	$14, 1b`)
-	emutest.Expect(t, "arrivals and sum", [2]uint32{r.Word(0), r.Word(128)}, [2]uint32{140, 70})
+	testenv.Expect(t, "arrivals and sum", [2]uint32{r.Word(0), r.Word(128)}, [2]uint32{140, 70})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spukit/spukit/emu/internal/emutest"
 	"github.com/spukit/spukit/emu/internal/memory"
 	"github.com/spukit/spukit/internal/inside"
+	"github.com/spukit/spukit/internal/testenv"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -21,9 +22,9 @@ func TestObserversChangeNothing(t *testing.T) {
 		inside.Of(s).OnBreak(func() error { breaks++; return nil })
 		s.Observe(emu.Observer{OnInstruction: func(uint32, isa.Inst, uint64) { instructions++ }})
 	}}, job)
-	emutest.Expect(t, "cycles", observed.Cycles, plain.Cycles)
-	emutest.Expect(t, "instructions", uint64(instructions), plain.SPEs[0].Instructions+plain.SPEs[1].Instructions)
-	emutest.Expect(t, "breaks", breaks, 10)
+	testenv.Expect(t, "cycles", observed.Cycles, plain.Cycles)
+	testenv.Expect(t, "instructions", uint64(instructions), plain.SPEs[0].Instructions+plain.SPEs[1].Instructions)
+	testenv.Expect(t, "breaks", breaks, 10)
 }
 
 func TestErrorAtABreakpointEndsTheRun(t *testing.T) {
@@ -32,8 +33,8 @@ func TestErrorAtABreakpointEndsTheRun(t *testing.T) {
 		inside.Of(s).Core().Break = func(pc uint32) bool { return pc == 4 }
 		inside.Of(s).OnBreak(func() error { return quit })
 	}}, emu.Job{Image: emutest.Build(t, "nop; nop; nop")})
-	emutest.Expect(t, "error", r.Err, quit)
-	emutest.Expect(t, "stop", r.SPEs[0].Stop, emu.Stop{Reason: emu.Running, PC: 4})
+	testenv.Expect(t, "error", r.Err, quit)
+	testenv.Expect(t, "stop", r.SPEs[0].Stop, emu.Stop{Reason: emu.Running, PC: 4})
 }
 
 func TestStatusRegister(t *testing.T) {
@@ -45,8 +46,8 @@ func TestStatusRegister(t *testing.T) {
 			th.Go(func(th *emu.Thread) error { _, _ = s.Run(th); return nil })
 			th.Sleep(1000)
 			var status [4]byte
-			emutest.Expect(t, "read", th.Machine().ReadMemory(s.ProblemStateAddr()+0x4024, status[:]), nil)
-			emutest.Expect(t, source, binary.BigEndian.Uint32(status[:]), want)
+			testenv.Expect(t, "read", th.Machine().ReadMemory(s.ProblemStateAddr()+0x4024, status[:]), nil)
+			testenv.Expect(t, source, binary.BigEndian.Uint32(status[:]), want)
 			th.Exit(0)
 		})
 	}
@@ -54,13 +55,13 @@ func TestStatusRegister(t *testing.T) {
 
 func TestReadOnlyMemoryRefusesPutsAlone(t *testing.T) {
 	run := func(macro string) error {
-		m := emutest.Must(emu.New(emu.Config{}))
-		data := emutest.Must(m.Alloc("data", memory.PageSize))
+		m := testenv.Must(emu.New(emu.Config{}))
+		data := testenv.Must(m.Alloc("data", memory.PageSize))
 		inside.Of(m).Memory().Protect(data.Addr(), memory.PageSize, true)
 		image := emutest.Build(t, "ila $10, buf; il $11, 16; "+macro+" $10, $4, $11, $11; dma_wait $11")
 		_, err := m.Execute(t.Context(), emu.Job{Image: image, Argp: data.Addr()})
 		return err
 	}
 	wantError(t, run("dma_put"), emu.DMAProtection, "is in data, which is read-only")
-	emutest.Expect(t, "a get", run("dma_get"), nil)
+	testenv.Expect(t, "a get", run("dma_get"), nil)
 }

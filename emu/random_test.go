@@ -10,6 +10,7 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 var programs = flag.Int("programs", 20, "how many random programs to try")
@@ -58,10 +59,10 @@ func TestRandomProgramsEndAlikeWithAndWithoutChecks(t *testing.T) {
 			// Eight contexts on six SPEs, so that they also take turns.
 			r, _ := host(t, emu.Config{Checks: checks, MaxCycles: 150_000, Fast: seed%2 == 0}, emu.SPEOptions{}, 0, "", func(th *emu.Thread, _ []*emu.SPE) {
 				m := th.Machine()
-				data := emutest.Must(m.Alloc("data", 1<<16))
+				data := testenv.Must(m.Alloc("data", 1<<16))
 				for range 8 {
-					s := emutest.Must(m.NewSPE(emu.SPEOptions{}))
-					emutest.Expect(t, "load", s.Load(image), nil)
+					s := testenv.Must(m.NewSPE(emu.SPEOptions{}))
+					testenv.Expect(t, "load", s.Load(image), nil)
 					s.SetArgs(data.Addr(), 0)
 				}
 				for _, s := range m.SPEs() {

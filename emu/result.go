@@ -98,10 +98,10 @@ func (s *SPE) result() SPEResult {
 	}
 	mail := s.mailboxes()
 	if mail.Out > 0 {
-		r.Mailbox = new(s.unit.Peek(outMailbox))
+		r.Mailbox = new(s.unit.Peek(mfc.WrOutMbox))
 	}
 	if mail.Interrupt > 0 {
-		r.InterruptMailbox = new(s.unit.Peek(interruptMailbox))
+		r.InterruptMailbox = new(s.unit.Peek(mfc.WrOutIntrMbox))
 	}
 	return r
 }

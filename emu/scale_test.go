@@ -11,6 +11,7 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/emutest"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 var increments = flag.Int("increments", 20, "what each SPE adds to the counter in each of the hundred runs")
@@ -27,9 +28,9 @@ func counter(increments int) string {
 
 func TestSixteenSPEsShareACounter(t *testing.T) {
 	r := emutest.Execute(t, emu.Config{Model: emu.QS20}, emu.Job{Image: emutest.Build(t, counter(10000)), SPEs: 16})
-	emutest.Expect(t, "error", r.Err, nil)
-	emutest.Expect(t, "warnings", len(r.Warnings), 0)
-	emutest.Expect(t, "counter", r.Word(0), 160000)
+	testenv.Expect(t, "error", r.Err, nil)
+	testenv.Expect(t, "warnings", len(r.Warnings), 0)
+	testenv.Expect(t, "counter", r.Word(0), 160000)
 	var commands uint64
 	for _, s := range r.SPEs {
 		commands += s.DMA.Commands
@@ -46,7 +47,7 @@ func TestAHundredRunsGiveOneReport(t *testing.T) {
 	for run := range 100 {
 		runtime.GOMAXPROCS(1 + run%2)
 		r := emutest.Execute(t, emu.Config{Model: emu.QS20}, job)
-		report := emutest.Must(json.Marshal(r.Result))
+		report := testenv.Must(json.Marshal(r.Result))
 		if run == 0 {
 			first = report
 		}
@@ -106,7 +107,7 @@ func BenchmarkEightSPEs(b *testing.B) {
 					best[spes] = min(best[spes], time.Since(start))
 					runtime.ReadMemStats(&after)
 					allocated[spes] = after.TotalAlloc - before.TotalAlloc
-					emutest.Expect(b, "status", r.Status, emu.StatusCycleLimit)
+					testenv.Expect(b, "status", r.Status, emu.StatusCycleLimit)
 				}
 			}
 			b.ReportMetric(float64(best[8])/float64(best[1]), "8-SPEs/1-SPE")

@@ -154,13 +154,13 @@ func TestSequencesRecordedOnHardware(t *testing.T) {
 			r := emutest.Execute(t, emu.Config{Checks: emu.Strict}, emu.Job{
 				Image: emutest.Build(t, sequenceSetUp+s.source), SPEs: 1 + strings.Count(s.source, "spe_address"),
 			})
-			emutest.Expect(t, name, r.Err, nil)
-			emutest.Expect(t, name, s.result(r), row["result"])
+			testenv.Expect(t, name, r.Err, nil)
+			testenv.Expect(t, name, s.result(r), row["result"])
 			if row["fpscr_out"] != "-" {
-				emutest.Expect(t, name+": the FPSCR", r.SPEs[0].FPSCR.String(), row["fpscr_out"])
+				testenv.Expect(t, name+": the FPSCR", r.SPEs[0].FPSCR.String(), row["fpscr_out"])
 			}
 		}
-		emutest.Expect(t, "programs for "+name, acted-before, 1)
+		testenv.Expect(t, "programs for "+name, acted-before, 1)
 	}
-	emutest.Expect(t, "rows", acted, len(sequences))
+	testenv.Expect(t, "rows", acted, len(sequences))
 }

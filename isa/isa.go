@@ -14,6 +14,14 @@ const (
 	AddressMask = LocalStoreSize - 4
 )
 
+// The registers that the ABI gives a use.
+const (
+	LinkRegister   = 0
+	StackPointer   = 1
+	FirstArgument  = 3  // and the first result
+	FirstPreserved = 80 // from here on, a function leaves registers as it found them
+)
+
 // Info is one row of the instruction table.
 type Info struct {
 	Name     string

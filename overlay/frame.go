@@ -2,8 +2,6 @@ package overlay
 
 import "github.com/spukit/spukit/isa"
 
-const stackPointer = 1
-
 // A known is what a register's first word is sure to hold.
 type known struct {
 	kind knownKind
@@ -68,7 +66,7 @@ func endsFlow(inst isa.Inst) bool {
 // after a return or a jump is taken to be reached with the whole frame in place.
 func (g *graph) scan(f *Function, report *StackReport) {
 	var regs [isa.NumRegs]known
-	sp := &regs[stackPointer]
+	sp := &regs[isa.StackPointer]
 	sp.kind = stacked
 	fallsThrough := false
 	for at, inst := range g.instructions(f) {
@@ -88,10 +86,10 @@ func (g *graph) scan(f *Function, report *StackReport) {
 		case endsFlow(inst):
 			sp.n = -int32(f.Frame)
 		case !writes:
-		case reg != stackPointer || value.kind == stacked:
+		case reg != isa.StackPointer || value.kind == stacked:
 			regs[reg] = value
 			f.Frame = max(f.Frame, uint32(max(-sp.n, 0)))
-		case op == isa.SF && inst.RB() == stackPointer:
+		case op == isa.SF && inst.RB() == isa.StackPointer:
 			report.Dynamic = true
 		}
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/command"
 	"github.com/spukit/spukit/internal/diag"
-	"github.com/spukit/spukit/internal/textfile"
 )
 
 const description = `Reads GNU's dialect of SPU assembly and writes one object. Several files are read
@@ -126,23 +125,14 @@ func readSources(paths []string, output string) (sources []asm.Source, err error
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
-	outputInfo, outputErr := os.Stat(output)
-	for _, path := range paths {
-		source := asm.Source{Name: path}
-		if path == "-" {
-			source.Name = "<stdin>"
-			source.Text, err = textfile.Read(source.Name, os.Stdin)
-		} else if info, statErr := os.Stat(path); statErr == nil && outputErr == nil && info.Mode().IsRegular() && os.SameFile(info, outputInfo) {
-			err = fmt.Errorf("%s is both an input and the output", path)
-		} else {
-			source.Text, err = textfile.ReadFile(path)
-		}
-		if err != nil {
-			return nil, err
-		}
-		sources = append(sources, source)
+	if err := command.RefuseOverwrite(output, paths...); err != nil {
+		return nil, err
 	}
-	return sources, nil
+	files, err := spukit.ReadFiles(paths...)
+	for _, file := range files {
+		sources = append(sources, asm.Source{Name: file.Name, Text: file.Data})
+	}
+	return sources, err
 }
 
 // report prints the warnings as the last of -W, --warn and --fatal-warnings asks, and returns what ends the run.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 
@@ -46,12 +45,10 @@ func newJob(c *command.Command, ctx *cli.Context) (*job, error) {
 			fmt.Fprintf(c.ErrWriter, "spu-ld: removing unused section '%s' in file '%s'\n", section, object)
 		}
 	}
-	output, _ := os.Stat(j.options.Output) // nil if there is none to protect
+	var paths []string
 	for _, arg := range c.Arguments {
 		if arg.Flag == "" || arg.Flag == "T" {
-			if err := refuseOverwrite(arg.Value, output); err != nil {
-				return nil, err
-			}
+			paths = append(paths, arg.Value)
 		}
 		if err := j.take(arg); err != nil {
 			return nil, err
@@ -67,17 +64,7 @@ func newJob(c *command.Command, ctx *cli.Context) (*job, error) {
 		// The start-up code needs main, which an archive may hold.
 		j.inputs = []link.Input{link.Group(append(j.inputs, spukit.Runtime())...)}
 	}
-	return j, nil
-}
-
-func refuseOverwrite(path string, output os.FileInfo) error {
-	if output == nil || !output.Mode().IsRegular() {
-		return nil
-	}
-	if info, err := os.Stat(path); err == nil && os.SameFile(info, output) {
-		return fmt.Errorf("%s is both an input and the output", path)
-	}
-	return nil
+	return j, command.RefuseOverwrite(j.options.Output, paths...)
 }
 
 // take obeys an argument whose place among the others matters, or that may be repeated.

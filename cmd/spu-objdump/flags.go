@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
@@ -103,10 +102,6 @@ func requestFrom(ctx *cli.Context) (request, error) {
 
 // readSource returns a file that a line table names, if it is there.
 func readSource(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	data, _ := textfile.ReadFile(path) // without its source, the code is still shown
-	text, _ := textfile.Decode(data)
+	text, _ := textfile.FindSource(path) // without its source, the code is still shown
 	return text
 }

@@ -32,10 +32,7 @@ func (p *program) debug(c *command.Command) error {
 	config := p.spec.Config
 	var sources []func() (string, error)
 	if path := p.flags.String("debug-script"); path != "" {
-		script, err := textfile.ReadFile(path)
-		if err == nil {
-			script, err = textfile.Decode(script)
-		}
+		script, err := textfile.ReadText(path)
 		if err != nil {
 			return err
 		}

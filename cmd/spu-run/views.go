@@ -66,7 +66,7 @@ func newViews(ctx *cli.Context, stderr io.Writer) (*views, error) {
 }
 
 func readResult(path string) (*emu.Result, error) {
-	data, err := textfile.ReadFile(path)
+	data, err := textfile.ReadText(path)
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +76,7 @@ func readResult(path string) (*emu.Result, error) {
 		Cycles  uint64
 		SPEs    []emu.SPEResult
 	}
-	if data, err = textfile.Decode(data); err == nil {
-		err = json.Unmarshal(data, &saved)
-	}
+	err = json.Unmarshal(data, &saved)
 	if err == nil && saved.Version != 1 {
 		err = errors.New(`it lacks "version": 1`)
 	}

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +14,6 @@ import (
 	"github.com/spukit/spukit/asm"
 	"github.com/spukit/spukit/asm/timing"
 	"github.com/spukit/spukit/internal/command"
-	"github.com/spukit/spukit/internal/textfile"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -92,15 +92,15 @@ func run(c *command.Command, ctx *cli.Context) error {
 }
 
 func readInput(ctx *cli.Context) (name string, data []byte, err error) {
-	switch name = ctx.Args().First(); {
+	switch name = cmp.Or(ctx.Args().First(), "-"); {
 	case ctx.NArg() > 1:
 		return "", nil, errors.New("more than one input file")
-	case name == "" || name == "-":
-		data, err = textfile.Read("<stdin>", os.Stdin)
-		return "<stdin>", data, err
 	case command.SameFile(name, ctx.String("o")):
 		return "", nil, fmt.Errorf("%s is both the input and the output", name)
 	}
-	data, err = textfile.ReadFile(name)
-	return name, data, err
+	files, err := spukit.ReadFiles(name)
+	if err != nil {
+		return "", nil, err
+	}
+	return files[0].Name, files[0].Data, nil
 }

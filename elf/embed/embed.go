@@ -32,7 +32,6 @@ type Options struct {
 }
 
 const (
-	hostAddressPrefix  = "_EAR_"    // a slot for the address of a host symbol or, alone, of the image
 	localAddressPrefix = "_SPUEAR_" // a symbol whose address in local store the host wants
 	slotSize           = 16
 	dmaAlign           = 128
@@ -97,12 +96,12 @@ func (e *embedder) withPrefix(prefix string) []elf.Symbol {
 
 // addSlots has the linker fill each _EAR_ slot: in the shadow for one in .toe, else in the file itself.
 func (e *embedder) addSlots() error {
-	for _, slot := range e.withPrefix(hostAddressPrefix) {
+	for _, slot := range e.withPrefix(elf.SlotPrefix) {
 		if slot.Section < 0 {
 			return fmt.Errorf("%s is in no section, so it cannot hold an address: define it in .toe", slot.Name)
 		}
 		target := e.file.start()
-		if name := slot.Name[len(hostAddressPrefix):]; name != "" {
+		if name := slot.Name[len(elf.SlotPrefix):]; name != "" {
 			target = e.external(name)
 		}
 		switch home := &e.image.Sections[slot.Section]; {
@@ -127,7 +126,7 @@ func (e *embedder) addSlots() error {
 func (e *embedder) addHostRelocs() {
 	for _, home := range e.image.Sections {
 		for _, r := range home.Relocs {
-			if r.Type != elf.RelocPPU32 && r.Type != elf.RelocPPU64 {
+			if !r.Type.IsHostAddress() {
 				continue
 			}
 			var target *symbol

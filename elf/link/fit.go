@@ -7,12 +7,11 @@ import (
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/isa"
 )
 
-const localStoreSize = 256 << 10
-
 func (l *linker) localStore() Range {
-	return *cmp.Or(l.LocalStore, &Range{0, localStoreSize - 1})
+	return *cmp.Or(l.LocalStore, &Range{0, isa.LocalStoreSize - 1})
 }
 
 // outside returns the first loaded section that is not wholly in local store, or nil.

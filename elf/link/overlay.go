@@ -41,9 +41,6 @@ type overlays struct {
 // initialPrefix starts the name of a section that is a region's first content, and no overlay.
 const initialPrefix = ".ovl.init"
 
-// imageSlot is where the loader puts the address of the program's file in main memory.
-const imageSlot = "_EAR_"
-
 // addOverlaySupport finds the overlays, and adds the stubs, tables and manager that they need.
 func (l *linker) addOverlaySupport() {
 	if l.Relocatable || l.Overlays.Disabled {
@@ -168,9 +165,9 @@ func (l *linker) addTables() {
 	object := &elf.Object{Name: "overlay tables", Symbols: symbols, Sections: []elf.Section{
 		{Name: ".ovtab", Type: elf.ProgBits, Flags: elf.Alloc | elf.Write, Align: quadword, Data: data},
 	}}
-	if !l.isDefined(imageSlot) {
+	if !l.isDefined(elf.SlotPrefix) {
 		object.Sections = append(object.Sections, elf.Section{Name: ".toe", Type: elf.NoBits, Flags: elf.Alloc | elf.Write, Align: quadword, Zeros: quadword})
-		object.Symbols = append(object.Symbols, elf.Symbol{Name: imageSlot, Size: quadword, Section: 1, Bind: elf.Global, Type: elf.DataSymbol})
+		object.Symbols = append(object.Symbols, elf.Symbol{Name: elf.SlotPrefix, Size: quadword, Section: 1, Bind: elf.Global, Type: elf.DataSymbol})
 	}
 	f := l.addObject(object, "", object.Name)
 	l.overlays.table = &f.sections[0]

@@ -18,8 +18,6 @@ type relocator struct {
 	ambiguous bool            // some address in it needs its record
 }
 
-func isHostAddress(t elf.RelocType) bool { return t == elf.RelocPPU32 || t == elf.RelocPPU64 }
-
 // relocate applies a section's relocations to data, its bytes in the output.
 func (r *relocator) relocate(s *section, data []byte) {
 	for i := range s.Relocs {
@@ -27,7 +25,7 @@ func (r *relocator) relocate(s *section, data []byte) {
 		t := s.file.target(reloc.Symbol)
 		field := data[reloc.Offset:]
 		switch {
-		case isHostAddress(reloc.Type) || reloc.Type == elf.RelocNone:
+		case reloc.Type.IsHostAddress() || reloc.Type == elf.RelocNone:
 		case t.isDiscarded():
 			r.referToDiscarded(s, reloc, t, field)
 		case t.isUndefined() && t.global.user != nil && !r.tolerateUndefined(s, reloc.Offset, t.global):

@@ -140,7 +140,7 @@ func (w *symbolWriter) addRelocs(o *output) {
 	out := &w.contents.Sections[o.index]
 	for s := range o.sections {
 		for _, r := range s.Relocs {
-			if isHostAddress(r.Type) || w.keepsRelocs() {
+			if r.Type.IsHostAddress() || w.keepsRelocs() {
 				if t := s.file.target(r.Symbol); !t.isDiscarded() {
 					out.Relocs = append(out.Relocs, w.rewritten(s, r, t))
 				}
@@ -160,7 +160,7 @@ func (w *symbolWriter) rewritten(s *section, r elf.Reloc, t target) elf.Reloc {
 	}
 	addr, home := t.address(r.Addend), t.output()
 	switch {
-	case home != nil && home.name == hostSection && isHostAddress(r.Type) && !w.Relocatable:
+	case home != nil && home.name == hostSection && r.Type.IsHostAddress() && !w.Relocatable:
 		r.Symbol, r.Addend = elf.NoSymbol, int32(addr-home.addr+home.offset)
 	case named:
 		r.Symbol = index

@@ -1,5 +1,5 @@
-// Package testenv finds what tests need beyond Go. When something is absent the test is skipped
-// with the reason, except under CI=true, where it fails.
+// Package testenv is what the project's tests share: checks, the cost of a process, and finding what
+// they need beyond Go. When that is absent a test is skipped with the reason, except under CI=true, where it fails.
 package testenv
 
 import (

@@ -63,6 +63,25 @@ func Decode(data []byte) ([]byte, error) {
 	return text, err
 }
 
+// ReadText is ReadFile and then Decode.
+func ReadText(path string) ([]byte, error) {
+	data, err := ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(data)
+}
+
+// FindSource returns the text of a file that a line table names, if it is there. The name
+// comes from an executable, and reading a pipe or a device could hang, so only an ordinary file will do.
+func FindSource(path string) (text []byte, ok bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, false
+	}
+	text, err := ReadText(path)
+	return text, err == nil
+}
+
 // From returns where a path leads that starts from a folder. The folder "" is the current one.
 func From(folder, path string) string {
 	if folder == "" || filepath.IsAbs(path) {

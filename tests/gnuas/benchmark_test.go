@@ -10,8 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"syscall"
 	"testing"
 
 	"github.com/spukit/spukit/internal/testenv"
@@ -52,7 +50,7 @@ func preprocessed(text io.Writer, lines int) {
 // stream writes a source without holding it, since a child's peak memory counts from its parent's.
 func stream(b *testing.B, dir, name string, generate func(io.Writer, int), lines int) {
 	b.Helper()
-	file := must(os.Create(filepath.Join(dir, name)))(b)
+	file := testenv.Must(os.Create(filepath.Join(dir, name)))
 	defer file.Close()
 	text := bufio.NewWriter(file)
 	generate(text, lines)
@@ -61,22 +59,15 @@ func stream(b *testing.B, dir, name string, generate func(io.Writer, int), lines
 	}
 }
 
-// A cost is what some runs of a command took.
-type cost struct{ seconds, megabytes []float64 }
-
-func (c *cost) measure(b *testing.B, dir, program, source string) {
+func measure(b *testing.B, c *testenv.Cost, dir, program, source string) {
 	b.Helper()
 	command := exec.Command(program, source, "-o", "out.o")
 	command.Dir = dir
 	if output, err := command.CombinedOutput(); err != nil {
 		b.Fatalf("%s: %v\n%.1000s", program, err, output)
 	}
-	state := command.ProcessState
-	c.seconds = append(c.seconds, (state.UserTime() + state.SystemTime()).Seconds())
-	c.megabytes = append(c.megabytes, float64(state.SysUsage().(*syscall.Rusage).Maxrss)/1024)
+	c.Add(command.ProcessState)
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // BenchmarkAgainstGNU gives spu-as's CPU time over GNU's on 200,000 lines. The target is 1.5 at most.
 func BenchmarkAgainstGNU(b *testing.B) {
@@ -85,14 +76,14 @@ func BenchmarkAgainstGNU(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			dir := b.TempDir()
 			stream(b, dir, "t.s", generate, 200_000)
-			var gnu, ours cost
+			var gnu, ours testenv.Cost
 			for b.Loop() {
-				gnu.measure(b, dir, gnuAs, "t.s")
-				ours.measure(b, dir, ourAs, "t.s")
+				measure(b, &gnu, dir, gnuAs, "t.s")
+				measure(b, &ours, dir, ourAs, "t.s")
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(ours.seconds)/median(gnu.seconds), "time/GNU")
-			b.ReportMetric(1000*median(ours.seconds), "CPU-ms")
+			b.ReportMetric(ours.MedianSeconds()/gnu.MedianSeconds(), "time/GNU")
+			b.ReportMetric(1000*ours.MedianSeconds(), "CPU-ms")
 		})
 	}
 }
@@ -109,15 +100,15 @@ func BenchmarkScaling(b *testing.B) {
 			dir := b.TempDir()
 			stream(b, dir, c.file, c.generate, c.lines)
 			stream(b, dir, "10"+c.file, c.generate, 10*c.lines)
-			var small, large cost
+			var small, large testenv.Cost
 			for b.Loop() {
-				small.measure(b, dir, ourAs, c.file)
-				large.measure(b, dir, ourAs, "10"+c.file)
+				measure(b, &small, dir, ourAs, c.file)
+				measure(b, &large, dir, ourAs, "10"+c.file)
 			}
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(large.seconds)/median(small.seconds), "time-growth")
-			b.ReportMetric(median(large.megabytes)/median(small.megabytes), "memory-growth")
-			b.ReportMetric(median(small.megabytes), "small-MB")
+			b.ReportMetric(large.MedianSeconds()/small.MedianSeconds(), "time-growth")
+			b.ReportMetric(large.MedianMiB()/small.MedianMiB(), "memory-growth")
+			b.ReportMetric(small.MedianMiB(), "small-MB")
 		})
 	}
 }

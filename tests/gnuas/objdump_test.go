@@ -124,7 +124,7 @@ func reassemble(t *testing.T, file dump.File) []byte {
 func TestDisassemblyAssemblesBack(t *testing.T) {
 	t.Run("any word", func(t *testing.T) {
 		data := append(everyOpcode(), 1, 2, 3)
-		again := must(elf.ReadObject("again.o", reassemble(t, dump.Raw("words", data, 0x100))))(t)
+		again := testenv.Must(elf.ReadObject("again.o", reassemble(t, dump.Raw("words", data, 0x100))))
 		if text := again.Sections[0]; !bytes.Equal(text.Data, data) || len(text.Relocs) > 0 {
 			t.Error("the bytes differ, or wait for a link")
 		}
@@ -142,14 +142,14 @@ func TestDisassemblyAssemblesBack(t *testing.T) {
 	}
 	for name, source := range sources {
 		first := ourObject(t, "t.s", source, asm.Options{})
-		again := reassemble(t, dump.Object(must(elf.ReadObject(name, first))(t)))
-		same(t, name, describe(t, first), describe(t, again))
+		again := reassemble(t, dump.Object(testenv.Must(elf.ReadObject(name, first))))
+		same(t, name, describe(first), describe(again))
 	}
 
 	t.Run("image", func(t *testing.T) {
 		objects := [][]byte{gnuObject(t, workload(t, "start")), gnuObject(t, workload(t, "sort"))}
-		image := must(elf.ReadImage("a.out", gnuImage(t, objects, "-q")))(t)
-		again := must(elf.ReadObject("again.o", reassemble(t, dump.Image(image))))(t)
+		image := testenv.Must(elf.ReadImage("a.out", gnuImage(t, objects, "-q")))
+		again := testenv.Must(elf.ReadObject("again.o", reassemble(t, dump.Image(image))))
 		for _, want := range image.Sections {
 			if got := again.Section(want.Name); want.Flags&elf.Alloc != 0 && (got == nil || got.Size() != want.Size() || !bytes.Equal(got.Data, want.Data) || len(got.Relocs) > 0) {
 				t.Errorf("%s differs", want.Name)

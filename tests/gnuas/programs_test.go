@@ -41,7 +41,7 @@ func TestEncodings(t *testing.T) {
 func compare(t *testing.T, source []byte) (gnu, ours []byte) {
 	t.Helper()
 	gnu, ours = gnuObject(t, source), ourObject(t, "t.s", source, asm.Options{})
-	same(t, "object", describe(t, gnu), describe(t, ours))
+	same(t, "object", describe(gnu), describe(ours))
 	return gnu, ours
 }
 
@@ -49,7 +49,7 @@ var workloads = []string{"chacha", "sgemm", "sort", "stencil", "transpose"}
 
 func workload(t *testing.T, name string) []byte {
 	t.Helper()
-	return must(os.ReadFile(testenv.Root(t, "tests/workloads/testdata/"+name+".s")))(t)
+	return testenv.Must(os.ReadFile(testenv.Root(t, "tests/workloads/testdata/"+name+".s")))
 }
 
 func TestWorkloads(t *testing.T) {
@@ -57,16 +57,16 @@ func TestWorkloads(t *testing.T) {
 	for _, name := range workloads {
 		t.Run(name, func(t *testing.T) {
 			gnu, ours := compare(t, workload(t, name))
-			want := describe(t, gnuImage(t, [][]byte{gnuStart, gnu}))
-			same(t, "linked by GNU ld", want, describe(t, gnuImage(t, [][]byte{ourStart, ours})))
-			same(t, "linked by ours", describe(t, ourImage(t, gnuStart, gnu)), describe(t, ourImage(t, ourStart, ours)))
+			want := describe(gnuImage(t, [][]byte{gnuStart, gnu}))
+			same(t, "linked by GNU ld", want, describe(gnuImage(t, [][]byte{ourStart, ours})))
+			same(t, "linked by ours", describe(ourImage(gnuStart, gnu)), describe(ourImage(ourStart, ours)))
 		})
 	}
 }
 
 // TestNewlib compares our preprocessor and assembler with GCC's and GNU's, on every SPU assembly file of newlib.
 func TestNewlib(t *testing.T) {
-	archives := must(filepath.Glob("/usr/src/newlib/newlib-*.tar.xz"))(t)
+	archives := testenv.Must(filepath.Glob("/usr/src/newlib/newlib-*.tar.xz"))
 	if len(archives) == 0 {
 		testenv.Missing(t, "needs Debian's newlib-source")
 	}
@@ -78,14 +78,14 @@ func TestNewlib(t *testing.T) {
 			return err
 		}
 		files++
-		source, variants := must(os.ReadFile(path))(t), []string{"PLAIN"}
+		source, variants := testenv.Must(os.ReadFile(path)), []string{"PLAIN"}
 		if strings.Contains(string(source), "_STD_MAIN") {
 			variants = append(variants, "_STD_MAIN", "_PROFILE")
 		}
 		for _, define := range variants {
 			t.Run(filepath.Base(path)+"/"+define, func(t *testing.T) {
 				gnu := gnuObject(t, run(t, dir, nil, gcc, "-E", "-P", "-undef", "-D"+define, path))
-				same(t, "object", describe(t, gnu), describe(t, ourObject(t, path, source, asm.Options{Defines: []string{define}})))
+				same(t, "object", describe(gnu), describe(ourObject(t, path, source, asm.Options{Defines: []string{define}})))
 			})
 		}
 		return nil

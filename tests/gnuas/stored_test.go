@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 var update = flag.Bool("update", false, "store what GNU as makes of each source in testdata")
@@ -22,8 +23,8 @@ type storedCase struct {
 
 func storedCases(t *testing.T) (cases []storedCase) {
 	t.Helper()
-	for _, path := range must(filepath.Glob("testdata/*.txtar"))(t) {
-		archive := must(txtar.ParseFile(path))(t)
+	for _, path := range testenv.Must(filepath.Glob("testdata/*.txtar")) {
+		archive := testenv.Must(txtar.ParseFile(path))
 		if *update {
 			refresh(t, archive)
 			write(t, "", path, txtar.Format(archive))
@@ -48,7 +49,7 @@ func refresh(t *testing.T, archive *txtar.Archive) {
 	for _, file := range archive.Files {
 		if name, isSource := strings.CutSuffix(file.Name, ".s"); isSource {
 			files = append(files, file, txtar.File{Name: name + ".gnu"})
-			t.Run(name, func(t *testing.T) { files[len(files)-1].Data = []byte(describe(t, gnuObject(t, file.Data))) })
+			t.Run(name, func(t *testing.T) { files[len(files)-1].Data = []byte(describe(gnuObject(t, file.Data))) })
 		}
 	}
 	archive.Files = files
@@ -57,13 +58,13 @@ func refresh(t *testing.T, archive *txtar.Archive) {
 func TestStored(t *testing.T) {
 	for _, c := range storedCases(t) {
 		t.Run(c.name, func(t *testing.T) {
-			same(t, "object", c.gnu, describe(t, ourObject(t, "t.s", c.source, asm.Options{})))
+			same(t, "object", c.gnu, describe(ourObject(t, "t.s", c.source, asm.Options{})))
 		})
 	}
 }
 
 func TestStoredResultsAreGNUs(t *testing.T) {
 	for _, c := range storedCases(t) {
-		same(t, c.name, describe(t, gnuObject(t, c.source)), c.gnu)
+		same(t, c.name, describe(gnuObject(t, c.source)), c.gnu)
 	}
 }

@@ -20,16 +20,6 @@ import (
 	"github.com/spukit/spukit/internal/testenv"
 )
 
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 // run returns a program's standard output.
 func run(t testing.TB, dir string, input []byte, program string, args ...string) []byte {
 	t.Helper()
@@ -58,7 +48,7 @@ func gnuObject(t testing.TB, source []byte, flags ...string) []byte {
 	dir := t.TempDir()
 	write(t, dir, "t.s", nopWithOperand.ReplaceAll(source, []byte(".long 0x40200000+$1")))
 	run(t, dir, nil, testenv.GNU(t, "as"), append(flags, "t.s", "-o", "t.o")...)
-	return must(os.ReadFile(filepath.Join(dir, "t.o")))(t)
+	return testenv.Must(os.ReadFile(filepath.Join(dir, "t.o")))
 }
 
 func ourObject(t testing.TB, name string, source []byte, options asm.Options) []byte {
@@ -67,7 +57,7 @@ func ourObject(t testing.TB, name string, source []byte, options asm.Options) []
 	if err != nil {
 		t.Fatalf("%.3000v", err)
 	}
-	return must(object.Bytes())(t)
+	return testenv.Must(object.Bytes())
 }
 
 // gnuImage links objects with GNU ld.
@@ -79,16 +69,15 @@ func gnuImage(t testing.TB, objects [][]byte, flags ...string) []byte {
 		write(t, dir, flags[len(flags)-1], object)
 	}
 	run(t, dir, nil, testenv.GNU(t, "ld"), flags...)
-	return must(os.ReadFile(filepath.Join(dir, "a.out")))(t)
+	return testenv.Must(os.ReadFile(filepath.Join(dir, "a.out")))
 }
 
-func ourImage(t testing.TB, objects ...[]byte) []byte {
-	t.Helper()
+func ourImage(objects ...[]byte) []byte {
 	var inputs []link.Input
 	for _, object := range objects {
 		inputs = append(inputs, link.Bytes("t.o", object))
 	}
-	return must(link.Link(inputs, link.Options{}))(t).Image.Data
+	return testenv.Must(link.Link(inputs, link.Options{})).Image.Data
 }
 
 func same(t testing.TB, what, gnu, ours string) {
@@ -101,9 +90,8 @@ func same(t testing.TB, what, gnu, ours string) {
 // describe lists an ELF file's sections, bytes, relocations and symbols, as the
 // standard library reads them. It leaves out what two correct assemblers may
 // differ in: the order of symbols and relocations, and generated debugging data.
-func describe(t testing.TB, data []byte) string {
-	t.Helper()
-	file := must(elf.NewFile(bytes.NewReader(data)))(t)
+func describe(data []byte) string {
+	file := testenv.Must(elf.NewFile(bytes.NewReader(data)))
 	symbols, _ := file.Symbols() // there may be none
 	var lines []string
 	for i, s := range file.Sections {
@@ -111,13 +99,13 @@ func describe(t testing.TB, data []byte) string {
 		if isTable || strings.HasPrefix(s.Name, ".debug_") || s.Size == 0 && s.Addralign <= 1 {
 			continue
 		}
-		lines = append(lines, fmt.Sprintf("section %s %v %v size %d align %d entry %d%s", s.Name, s.Type, s.Flags, s.Size, s.Addralign, s.Entsize, groupOf(t, file, symbols, i)))
+		lines = append(lines, fmt.Sprintf("section %s %v %v size %d align %d entry %d%s", s.Name, s.Type, s.Flags, s.Size, s.Addralign, s.Entsize, groupOf(file, symbols, i)))
 		if s.Type != elf.SHT_NOBITS {
-			for row := range slices.Chunk(must(s.Data())(t), 32) {
+			for row := range slices.Chunk(testenv.Must(s.Data()), 32) {
 				lines = append(lines, "  "+strings.Trim(fmt.Sprintf("%x", slices.Collect(slices.Chunk(row, 4))), "[]"))
 			}
 		}
-		lines = append(lines, relocsOf(t, file, symbols, i)...)
+		lines = append(lines, relocsOf(file, symbols, i)...)
 	}
 	start := len(lines)
 	for _, s := range symbols {
@@ -146,13 +134,12 @@ func sectionOf(file *elf.File, s elf.Symbol) string {
 	return file.Sections[s.Section].Name
 }
 
-func groupOf(t testing.TB, file *elf.File, symbols []elf.Symbol, section int) string {
-	t.Helper()
+func groupOf(file *elf.File, symbols []elf.Symbol, section int) string {
 	for _, g := range file.Sections {
 		if g.Type != elf.SHT_GROUP {
 			continue
 		}
-		table := must(g.Data())(t)
+		table := testenv.Must(g.Data())
 		for member := range slices.Chunk(table[4:], 4) {
 			if int(binary.BigEndian.Uint32(member)) == section {
 				return fmt.Sprintf(" group %s comdat %d", symbols[g.Info-1].Name, table[3])
@@ -162,14 +149,13 @@ func groupOf(t testing.TB, file *elf.File, symbols []elf.Symbol, section int) st
 	return ""
 }
 
-func relocsOf(t testing.TB, file *elf.File, symbols []elf.Symbol, section int) (lines []string) {
-	t.Helper()
+func relocsOf(file *elf.File, symbols []elf.Symbol, section int) (lines []string) {
 	for _, s := range file.Sections {
 		if s.Type != elf.SHT_RELA || int(s.Info) != section {
 			continue
 		}
 		relocs := make([]elf.Rela32, s.Size/12)
-		must(binary.Decode(must(s.Data())(t), binary.BigEndian, relocs))(t)
+		testenv.Must(binary.Decode(testenv.Must(s.Data()), binary.BigEndian, relocs))
 		for _, r := range relocs {
 			name := ""
 			if n := elf.R_SYM32(r.Info); n != 0 {

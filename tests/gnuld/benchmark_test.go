@@ -5,9 +5,7 @@ package gnuld
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/spukit/spukit/asm"
@@ -32,32 +30,21 @@ func (b *bench) writeProgram(objects int, debug bool) {
 		}
 		fmt.Fprintf(&text, ".data\n.global v%d\nv%[1]d: .long f%[1]d_0, 1, 2, 3\n.comm c%[1]d,16,16\n", n)
 		object, _, err := asm.Assemble(fmt.Sprint(n, ".s"), []byte(text.String()), asm.Options{LineTable: debug})
-		check(b, err)
+		testenv.Check(b, err)
 		data, err := object.Bytes()
-		check(b, err)
+		testenv.Check(b, err)
 		names = append(names, fmt.Sprint(n, ".o"))
 		b.write(names[n], data)
 	}
 	b.write("inputs", []byte(strings.Join(names, "\n")))
 }
 
-// samples are the CPU seconds and peak bytes of some links.
-type samples [2][]float64
-
-func (s *samples) take(b *bench, linker string) {
+func (b *bench) measure(c *testenv.Cost, linker string) {
 	output, state := b.try(linker, "@inputs", "-e", "f0_0", "--local-store=0:0")
 	if !state.Success() {
 		b.Fatalf("%s: %.1000s", linker, output)
 	}
-	for i, value := range []float64{(state.UserTime() + state.SystemTime()).Seconds(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) * 1024} {
-		s[i] = append(s[i], value)
-	}
-}
-
-func (s *samples) medians() (seconds, bytes float64) {
-	slices.Sort(s[0])
-	slices.Sort(s[1])
-	return s[0][len(s[0])/2], s[1][len(s[1])/2]
+	c.Add(state)
 }
 
 // BenchmarkLink gives spu-ld's CPU time over GNU's on 500 objects, for which the
@@ -70,17 +57,17 @@ func BenchmarkLink(b *testing.B) {
 			small, large := newBench(b, commands), newBench(b, commands)
 			small.writeProgram(500, debug)
 			large.writeProgram(5000, debug)
-			var gnu, ours, tenfold samples
+			var gnu, ours, tenfold testenv.Cost
 			for b.Loop() {
-				gnu.take(small, small.gnu)
-				ours.take(small, small.ours)
-				tenfold.take(large, large.ours)
+				small.measure(&gnu, small.gnu)
+				small.measure(&ours, small.ours)
+				large.measure(&tenfold, large.ours)
 			}
-			gnuTime, _ := gnu.medians()
-			time, memory := ours.medians()
-			largeTime, largeMemory := tenfold.medians()
+			gnuTime := gnu.MedianSeconds()
+			time, memory := ours.MedianSeconds(), ours.MedianMiB()
+			largeTime, largeMemory := tenfold.MedianSeconds(), tenfold.MedianMiB()
 			for unit, value := range map[string]float64{
-				"ns/op": 0, "CPU-ms": 1000 * time, "MB": memory / 1e6,
+				"ns/op": 0, "CPU-ms": 1000 * time, "MB": memory * (1 << 20) / 1e6,
 				"time/GNU": time / gnuTime, "time-growth": largeTime / time, "memory-growth": largeMemory / memory,
 			} {
 				b.ReportMetric(value, unit)

@@ -28,11 +28,11 @@ func TestAgainstGNU(t *testing.T) {
 // the top is "ld" and arguments to compare, "fail" and arguments that both linkers must refuse, or "ar" and its own.
 func testCases(t *testing.T, commands string) {
 	paths, err := filepath.Glob("testdata/*.txtar")
-	check(t, err)
+	testenv.Check(t, err)
 	for _, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
 			archive, err := txtar.ParseFile(path)
-			check(t, err)
+			testenv.Check(t, err)
 			b := newBench(t, commands)
 			for _, file := range archive.Files {
 				if b.write(file.Name, file.Data); strings.HasSuffix(file.Name, ".s") {
@@ -71,7 +71,7 @@ func testWorkloads(t *testing.T, commands string) {
 	nop := regexp.MustCompile(`(?m)^\s*nop[ \t]+\$?(\d+)`) // GNU as has mistaken this for a directive since 2.36
 	for _, name := range []string{"start", "chacha", "sgemm", "sort", "stencil", "transpose"} {
 		source, err := os.ReadFile(testenv.Root(t, "tests/workloads/testdata/"+name+".s"))
-		check(t, err)
+		testenv.Check(t, err)
 		b.assemble(name+".o", string(source))
 		b.write("gnu.s", nop.ReplaceAll(source, []byte(".long 0x40200000+$1")))
 		b.run(testenv.GNU(t, "as"), "-g", "gnu.s", "-o", "gnu-"+name+".o")
@@ -119,7 +119,7 @@ func testStackAnalysis(t *testing.T, commands string) {
 	objects := []string{"graph.o"}
 	for _, name := range []string{"chacha", "sgemm", "sort", "stencil", "transpose"} {
 		source, err := os.ReadFile(testenv.Root(t, "tests/workloads/testdata/"+name+".s"))
-		check(t, err)
+		testenv.Check(t, err)
 		b.assemble(name+".o", string(source))
 		objects = append(objects, name+".o")
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/elf/link"
 	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 // A callGraph is a random program whose every instruction counts toward its result.
@@ -99,9 +100,9 @@ func (g callGraph) source(sectionOf func(function int) string) string {
 func (g callGraph) execute(t testing.TB, image *elf.Image) uint64 {
 	t.Helper()
 	machine, err := emu.New(emu.Config{MaxCycles: 1e9})
-	check(t, err)
+	testenv.Check(t, err)
 	result, err := machine.Execute(t.Context(), emu.Job{Image: image})
-	check(t, err)
+	testenv.Check(t, err)
 	spe := result.SPEs[0]
 	if want := g.result(0, 1); spe.Mailbox == nil || *spe.Mailbox != want || len(result.Warnings) > 0 {
 		got, _ := json.Marshal(spe.Mailbox)
@@ -138,7 +139,7 @@ func testOverlaysOfBoth(t *testing.T, commands string) {
 
 func (b *bench) image() *elf.Image {
 	image, err := elf.ReadImage("a.out", b.read("a.out"))
-	check(b, err)
+	testenv.Check(b, err)
 	return image
 }
 
@@ -159,7 +160,7 @@ func testAutoOverlayOfGNU(t *testing.T, commands string) {
 func TestAutoOverlay(t *testing.T) {
 	g := newCallGraph(1, 400, 800)
 	object, _, err := asm.Assemble("big.s", []byte(g.source(ownSection)), asm.Options{})
-	check(t, err)
+	testenv.Check(t, err)
 	for name, options := range map[string]link.OverlayOptions{
 		"default":       {},
 		"three regions": {Regions: 3, CompactStubs: true},
@@ -170,7 +171,7 @@ func TestAutoOverlay(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			options.Auto = true
 			result, err := link.Link([]link.Input{link.Object(object)}, link.Options{Overlays: options, StackAnalysis: true})
-			check(t, err)
+			testenv.Check(t, err)
 			var code uint32
 			for _, s := range result.Image.Sections {
 				if s.Flags&elf.Exec != 0 {
@@ -190,7 +191,7 @@ func TestAutoOverlay(t *testing.T) {
 
 			options.Auto = false
 			again, err := link.Link([]link.Input{link.Object(object), link.Bytes("auto.ld", []byte(result.OverlayScript))}, link.Options{Overlays: options})
-			check(t, err)
+			testenv.Check(t, err)
 			if !bytes.Equal(again.Image.Data, result.Image.Data) {
 				t.Error("the script that was written gives another image")
 			}

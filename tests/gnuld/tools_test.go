@@ -28,22 +28,15 @@ func newBench(t testing.TB, commands string) *bench {
 	return &bench{TB: t, dir: t.TempDir(), gnu: testenv.GNU(t, "ld"), ours: filepath.Join(commands, "spu-ld")}
 }
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (b *bench) write(name string, data []byte) {
 	b.Helper()
-	check(b, os.WriteFile(filepath.Join(b.dir, name), data, 0o666))
+	testenv.Check(b, os.WriteFile(filepath.Join(b.dir, name), data, 0o666))
 }
 
 func (b *bench) read(name string) []byte {
 	b.Helper()
 	data, err := os.ReadFile(filepath.Join(b.dir, name))
-	check(b, err)
+	testenv.Check(b, err)
 	return data
 }
 
@@ -51,9 +44,9 @@ func (b *bench) read(name string) []byte {
 func (b *bench) assemble(name, source string) {
 	b.Helper()
 	object, _, err := asm.Assemble(strings.TrimSuffix(name, ".o")+".s", []byte(source), asm.Options{})
-	check(b, err)
+	testenv.Check(b, err)
 	data, err := object.Bytes()
-	check(b, err)
+	testenv.Check(b, err)
 	b.write(name, data)
 }
 
@@ -96,7 +89,7 @@ const managerSize, managerEntry = 512, 0x70
 func describe(t testing.TB, data []byte) string {
 	t.Helper()
 	file, err := elf.NewFile(bytes.NewReader(data))
-	check(t, err)
+	testenv.Check(t, err)
 	symbols, _ := file.Symbols() // a stripped file has none
 	d := description{TB: t, file: file, symbols: symbols}
 	if i := slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == "__ovly_current" }); i >= 0 {
@@ -154,7 +147,7 @@ func (d *description) addSection(s *elf.Section) {
 		return
 	}
 	data, err := s.Data()
-	check(d, err)
+	testenv.Check(d, err)
 	for at := 0; at < len(data); at += 16 {
 		if !d.inManager(s, addr+uint64(at)) {
 			d.add("section %s+%05x % x", s.Name, at, data[at:min(at+16, len(data))])
@@ -190,7 +183,7 @@ func (d *description) addSymbol(s elf.Symbol) {
 
 func (d *description) addRelocs(s *elf.Section) {
 	table, err := s.Data()
-	check(d, err)
+	testenv.Check(d, err)
 	patched := d.file.Sections[s.Info]
 	for r := range slices.Chunk(table, 12) {
 		offset, info, addend := binary.BigEndian.Uint32(r), binary.BigEndian.Uint32(r[4:]), binary.BigEndian.Uint32(r[8:])

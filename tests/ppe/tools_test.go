@@ -63,7 +63,7 @@ func try(t testing.TB, dir, stdin string, args ...string) outcome {
 		}
 	}
 	state := cmd.ProcessState
-	return outcome{stdout.String(), stderr.String(), state.ExitCode(), state.UserTime() + state.SystemTime()}
+	return outcome{stdout.String(), stderr.String(), state.ExitCode(), testenv.CPUTime(state)}
 }
 
 // must runs a command that has to succeed without a message, and returns its output.

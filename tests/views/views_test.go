@@ -2,12 +2,11 @@
 package views
 
 import (
-	"math"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/testenv"
@@ -21,19 +20,20 @@ func BenchmarkViews(b *testing.B) {
 	views := []string{"--stats", "--explain", "--profile", filepath.Join(dir, "profile"), "--html", filepath.Join(dir, "page")}
 	for _, name := range []string{"sort", "chacha", "sgemm", "transpose", "stencil"} {
 		b.Run(name, func(b *testing.B) {
-			run := func(flags []string) time.Duration {
+			run := func(flags []string) *os.ProcessState {
 				c := exec.Command(filepath.Join(dir, "spu-run"), slices.Concat(flags, []string{"--engine=interp", "--max-cycles=100000000", "start.s", name + ".s"})...)
 				c.Dir = testenv.Root(b, "tests/workloads/testdata")
 				if output, err := c.CombinedOutput(); c.ProcessState.ExitCode() != emu.StatusCycleLimit {
 					b.Fatalf("%v\n%s", err, output)
 				}
-				return c.ProcessState.UserTime() + c.ProcessState.SystemTime()
+				return c.ProcessState
 			}
-			plain, viewed := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
+			var plain, viewed testenv.Cost
 			for b.Loop() {
-				plain, viewed = min(plain, run(nil)), min(viewed, run(views))
+				plain.Add(run(nil))
+				viewed.Add(run(views))
 			}
-			b.ReportMetric(viewed.Seconds()/plain.Seconds(), "x-plain")
+			b.ReportMetric(viewed.LeastSeconds()/plain.LeastSeconds(), "x-plain")
 		})
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/spukit/spukit/internal/testenv"
 )
@@ -40,9 +39,9 @@ func BenchmarkAgainstNative(b *testing.B) {
 				product := 1.0
 				for _, w := range workloads {
 					sum := fmt.Sprintf("%08x\n", w.checksum)
-					native := leastTime(b, 5, sum, filepath.Join(dir, w.name))
+					native := leastSeconds(b, 5, sum, filepath.Join(dir, w.name))
 					args := slices.Concat(mode.flags, []string{"testdata/start.s", "testdata/" + w.name + ".s", "--print=$3:x32:1"})
-					ratio := leastTime(b, mode.tries, "$3 = "+sum, filepath.Join(dir, "spu-run"), args...).Seconds() / native.Seconds()
+					ratio := leastSeconds(b, mode.tries, "$3 = "+sum, filepath.Join(dir, "spu-run"), args...) / native
 					b.ReportMetric(ratio, "x-"+w.name)
 					product *= ratio
 				}
@@ -52,16 +51,16 @@ func BenchmarkAgainstNative(b *testing.B) {
 	}
 }
 
-// leastTime runs a program several times, and returns the least processor time: noise only adds.
-func leastTime(b *testing.B, tries int, want, program string, args ...string) time.Duration {
+// leastSeconds runs a program several times, and returns the least processor time.
+func leastSeconds(b *testing.B, tries int, want, program string, args ...string) float64 {
 	b.Helper()
-	least := time.Duration(math.MaxInt64)
+	var cost testenv.Cost
 	for range tries {
 		run := exec.Command(program, args...)
 		if output, err := run.Output(); err != nil || string(output) != want {
 			b.Fatalf("%v prints %q, want %q; %v", run.Args, output, want, err)
 		}
-		least = min(least, run.ProcessState.UserTime()+run.ProcessState.SystemTime())
+		cost.Add(run.ProcessState)
 	}
-	return least
+	return cost.LeastSeconds()
 }

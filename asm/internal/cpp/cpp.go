@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spukit/spukit/asm/internal/syntax"
 	"github.com/spukit/spukit/internal/diag"
 )
 
@@ -35,7 +36,7 @@ type Options struct {
 }
 
 const (
-	maxNesting  = 1000
+	maxNesting  = syntax.MaxNesting
 	maxText     = 256 << 20
 	maxTokens   = 12_000_000 // that macros and directives handle
 	maxAtOnce   = 2_000_000  // tokens for one call or directive, which are in memory together

@@ -11,13 +11,6 @@ import (
 	"github.com/spukit/spukit/isa"
 )
 
-// The registers of the ABI.
-const (
-	linkRegister   = 0
-	stackPointer   = 1
-	firstPreserved = 80
-)
-
 const (
 	// deepestCall bounds the frames kept. Local store has no room for a deeper stack.
 	deepestCall = isa.LocalStoreSize / 32
@@ -33,7 +26,7 @@ type frame struct {
 	entry     mfc.Site
 	returnTo  uint32
 	stack     uint32
-	preserved [isa.NumRegs - firstPreserved]spu.Quad
+	preserved [isa.NumRegs - isa.FirstPreserved]spu.Quad
 }
 
 // calls is the state of the strict checks.
@@ -61,7 +54,7 @@ func (c *Checker) Listen(e *pipeline.Event) {
 	}
 	switch {
 	case !e.Inst.Info().Has(isa.Branch) || e.Target == pipeline.NotTaken:
-	case writes && result == linkRegister && e.Target != e.PC+4:
+	case writes && result == isa.LinkRegister && e.Target != e.PC+4:
 		c.call(e.PC)
 	case !writes && e.Inst.Info().Has(isa.Indirect):
 		c.checkReturn(e)
@@ -103,7 +96,7 @@ func (c *Checker) spills(inst isa.Inst, reg uint8) bool {
 		return false
 	}
 	address &= addressMask
-	return inst.RA() == stackPointer || address >= c.Core.StackFloor && address+redZone >= regs[stackPointer].Preferred()
+	return inst.RA() == isa.StackPointer || address >= c.Core.StackFloor && address+redZone >= regs[isa.StackPointer].Preferred()
 }
 
 func isCopy(inst isa.Inst) bool {
@@ -118,7 +111,7 @@ func isCopy(inst isa.Inst) bool {
 func ignores(inst isa.Inst, reg uint8) bool {
 	switch inst.Op() {
 	case isa.STQD, isa.STQX, isa.STQA, isa.STQR: // saving a register that the caller might have used
-		return reg == inst.RT() && (reg >= firstPreserved || reg == linkRegister)
+		return reg == inst.RT() && (reg >= isa.FirstPreserved || reg == isa.LinkRegister)
 	case isa.SHUFB: // building a vector by inserting its elements
 		return reg == inst.RB() && reg != inst.RA() && reg != inst.RC()
 	case isa.XOR, isa.SF, isa.SFH, isa.ANDC, isa.ORC, isa.EQV, isa.CEQ, isa.CEQH, isa.CEQB, isa.HEQ:
@@ -133,8 +126,8 @@ func (c *Checker) newFrame(call uint32) frame {
 	regs := &c.Core.Regs
 	return frame{
 		call: c.Site(call), entry: c.Site(c.Core.PC),
-		returnTo: regs[linkRegister].Preferred(), stack: regs[stackPointer].Preferred(),
-		preserved: [isa.NumRegs - firstPreserved]spu.Quad(regs[firstPreserved:]),
+		returnTo: regs[isa.LinkRegister].Preferred(), stack: regs[isa.StackPointer].Preferred(),
+		preserved: [isa.NumRegs - isa.FirstPreserved]spu.Quad(regs[isa.FirstPreserved:]),
 	}
 }
 
@@ -154,7 +147,7 @@ func (c *Checker) call(pc uint32) {
 // checkReturn takes an indirect branch for a return if it goes where some
 // function should with that one's stack pointer, or else where the innermost should.
 func (c *Checker) checkReturn(e *pipeline.Event) {
-	stack, returning := c.Core.Regs[stackPointer].Preferred(), -1
+	stack, returning := c.Core.Regs[isa.StackPointer].Preferred(), -1
 	for i := range slices.Backward(c.frames) {
 		f := &c.frames[i]
 		if f.returnTo == e.Target && (f.stack == stack || i == len(c.frames)-1) {
@@ -176,18 +169,18 @@ func (c *Checker) checkReturn(e *pipeline.Event) {
 
 func (c *Checker) holdsLink(reg uint8) bool {
 	writer := c.Core.Word(c.writer[reg])
-	return reg == linkRegister || isCopy(writer) && writer.RA() == linkRegister
+	return reg == isa.LinkRegister || isCopy(writer) && writer.RA() == isa.LinkRegister
 }
 
 // changed returns a register that a function should have preserved, with its values, or 0.
 func (c *Checker) changed(f *frame) (reg int, values string) {
 	regs := &c.Core.Regs
-	if stack := regs[stackPointer].Preferred(); stack != f.stack {
-		return stackPointer, fmt.Sprintf("from %#x to %#x", f.stack, stack)
+	if stack := regs[isa.StackPointer].Preferred(); stack != f.stack {
+		return isa.StackPointer, fmt.Sprintf("from %#x to %#x", f.stack, stack)
 	}
 	for i, before := range &f.preserved {
-		if now := regs[firstPreserved+i]; now != before {
-			return firstPreserved + i, fmt.Sprintf("from %v to %v", before, now)
+		if now := regs[isa.FirstPreserved+i]; now != before {
+			return isa.FirstPreserved + i, fmt.Sprintf("from %v to %v", before, now)
 		}
 	}
 	return 0, ""
@@ -200,7 +193,7 @@ func (c *Checker) compareFrame(site mfc.Site, f *frame) {
 	}
 	// The C library's own helpers may have other rules: newlib's __stack_reg_va pushes a frame.
 	function := c.Locate(f.entry).Name()
-	if reg == stackPointer && strings.HasPrefix(function, "__") {
+	if reg == isa.StackPointer && strings.HasPrefix(function, "__") {
 		return
 	}
 	caller := advice("the host called it")

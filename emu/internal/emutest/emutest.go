@@ -18,14 +18,6 @@ const (
 	epilogue = "\n.text\nstop 0x2000\n"
 )
 
-// Must returns the value of a call that is not expected to fail.
-func Must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // Build makes an image that starts at the source's first instruction and exits
 // after its last. It has the macros of kernels/lib, and 64 KiB of zeros at buf.
 func Build(t testing.TB, source string) *elf.Image {
@@ -61,8 +53,8 @@ func Execute(t testing.TB, config emu.Config, job emu.Job) Run {
 	if config.MaxCycles == 0 {
 		config.MaxCycles = 500_000_000
 	}
-	r := Run{Machine: Must(emu.New(config))}
-	r.Data = Must(r.Machine.Alloc("data", DataSize))
+	r := Run{Machine: testenv.Must(emu.New(config))}
+	r.Data = testenv.Must(r.Machine.Alloc("data", DataSize))
 	job.Argp = r.Data.Addr()
 	if r.Result, r.Err = r.Machine.Execute(t.Context(), job); r.Result == nil {
 		t.Fatal(r.Err)
@@ -87,13 +79,5 @@ func (r Run) Reg(spe, reg int) uint32 { return r.SPEs[spe].Registers[reg].Prefer
 func (r Run) Word(offset int64) uint32 {
 	var word uint32
 	err := r.Data.Load(offset, &word)
-	return Must(word, err)
-}
-
-// Expect fails a test unless two values are equal.
-func Expect[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
+	return testenv.Must(word, err)
 }

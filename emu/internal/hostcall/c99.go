@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/isa"
 )
 
 // c99Calls are the calls of stop 0x2100. Their arguments come in C's order.
@@ -201,7 +202,7 @@ func (c *call) fgets() result {
 	case size <= 0:
 		return null(0)
 	}
-	line := s.line(min(size-1, localStoreSize))
+	line := s.line(min(size-1, isa.LocalStoreSize))
 	if len(line) == 0 && size > 1 {
 		return null(s.errno)
 	}
@@ -213,7 +214,7 @@ func (c *call) gets() result {
 	if s == nil {
 		return null(guestfs.EBADF)
 	}
-	line := s.line(localStoreSize)
+	line := s.line(isa.LocalStoreSize)
 	if len(line) == 0 {
 		return null(s.errno)
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 func TestStandardStreams(t *testing.T) {
@@ -13,14 +14,14 @@ func TestStandardStreams(t *testing.T) {
 	g.gives('z', "getc", 1)
 	g.lay(listAt, bufferAt)
 	g.gives(1, "vscanf", "b%d", listAt, 0)
-	expect(t, "scanf", g.word(bufferAt), 12)
+	testenv.Expect(t, "scanf", g.word(bufferAt), 12)
 	g.gives(1, "vfscanf", 1, "%x ", listAt, 0)
-	expect(t, "fscanf", g.word(bufferAt), 0x34)
+	testenv.Expect(t, "fscanf", g.word(bufferAt), 0x34)
 	g.gives(bufferAt, "gets", bufferAt)
-	expect(t, "gets", g.text(bufferAt), "line")
+	testenv.Expect(t, "gets", g.text(bufferAt), "line")
 	g.gives(0, "feof", 1)
 	g.gives(bufferAt, "fgets", bufferAt, 99, 1)
-	expect(t, "a last line with no newline", g.text(bufferAt), "rest")
+	testenv.Expect(t, "a last line with no newline", g.text(bufferAt), "rest")
 	g.gives(1, "feof", 1)
 	g.gives(0, "fgets", bufferAt, 99, 1)
 	g.gives(-1, "vscanf", "%d", listAt, 0)
@@ -33,8 +34,8 @@ func TestStandardStreams(t *testing.T) {
 	g.gives(3, "vfprintf", 3, "100", listAt, 0)
 	g.do("perror", "%", 2)
 	g.do("perror", 0, 13)
-	expect(t, "stdout", g.stdout.String(), "hi\n\xffw\nc")
-	expect(t, "stderr", g.stderr.String(), "100%: No such file or directory\nPermission denied\n")
+	testenv.Expect(t, "stdout", g.stdout.String(), "hi\n\xffw\nc")
+	testenv.Expect(t, "stderr", g.stderr.String(), "100%: No such file or directory\nPermission denied\n")
 
 	g.fails(-1, guestfs.EBADF, "fputc", int('x'), 1)
 	g.gives(1, "ferror", 1)
@@ -56,15 +57,15 @@ func TestFileStreams(t *testing.T) {
 	g.gives(0, "fgetpos", file, position)
 	g.gives(0, "fseek", file, 1, 1)
 	g.gives(2, "fwrite", "abcd", 2, 2, file)
-	expect(t, "written in place", g.file("data"), "0123abcd89")
+	testenv.Expect(t, "written in place", g.file("data"), "0123abcd89")
 	g.gives(0, "fsetpos", file, position)
 	g.gives(1, "fread", bufferAt, 4, 9, file) // and three bytes of a second item
-	expect(t, "read", g.text(bufferAt), "3abcd89")
+	testenv.Expect(t, "read", g.text(bufferAt), "3abcd89")
 	g.gives(1, "feof", file)
 	g.do("rewind", file)
 	g.gives(0, "feof", file)
 	g.gives(bufferAt, "fgets", bufferAt, 3, file)
-	expect(t, "a line cut short", g.text(bufferAt), "01")
+	testenv.Expect(t, "a line cut short", g.text(bufferAt), "01")
 	g.gives('x', "ungetc", int('x'), file)
 	g.gives(1, "ftell", file)
 	g.gives(0, "fseek", file, -1, 2)
@@ -82,7 +83,7 @@ func TestFileStreams(t *testing.T) {
 	g.fails(-1, guestfs.EBADF, "vfscanf", file, "%d", listAt, 0)
 	g.gives(0, "fclose", file)
 	g.gives(0, "rename", "data", "moved")
-	expect(t, "appended", g.file("moved"), "0123abcd89!")
+	testenv.Expect(t, "appended", g.file("moved"), "0123abcd89!")
 
 	g.fails(0, guestfs.EEXIST, "fopen", "moved", "wx")
 	g.fails(0, guestfs.EINVAL, "fopen", "moved", "z")
@@ -92,14 +93,14 @@ func TestFileStreams(t *testing.T) {
 	g.gives(2, "freopen", "log", "w", 2)
 	g.do("puts", "stream")
 	g.do("write", 1, "descriptor", 10)
-	expect(t, "redirected", g.file("log"), "stream\ndescriptor")
-	expect(t, "stdout", g.stdout.String(), "")
+	testenv.Expect(t, "redirected", g.file("log"), "stream\ndescriptor")
+	testenv.Expect(t, "stdout", g.stdout.String(), "")
 }
 
 func TestTemporaryFilesNeedNoFolder(t *testing.T) {
 	g := newGuest(t, "")
 	g.fails(0, guestfs.EACCES, "fopen", "input.txt", "r")
-	expect(t, "refused", g.host.RefusedPath(), "input.txt")
+	testenv.Expect(t, "refused", g.host.RefusedPath(), "input.txt")
 	for file := 4; file <= 16; file++ {
 		g.gives(file, "tmpfile")
 	}
@@ -113,6 +114,6 @@ func TestTemporaryFilesNeedNoFolder(t *testing.T) {
 func TestThreadPrintf(t *testing.T) {
 	g := newGuest(t, "")
 	g.lay(listAt, "%s %lld\n", "big", uint64(1)<<40)
-	expect(t, "length", g.host.ThreadPrintf(g.spe, listAt), 18)
-	expect(t, "stdout", g.stdout.String(), "big 1099511627776\n")
+	testenv.Expect(t, "length", g.host.ThreadPrintf(g.spe, listAt), 18)
+	testenv.Expect(t, "stdout", g.stdout.String(), "big 1099511627776\n")
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
 	"github.com/spukit/spukit/internal/testenv"
+	"github.com/spukit/spukit/isa"
 )
 
 // The host's library is asked only on request, since versions of glibc differ on malformed numbers.
@@ -33,12 +34,12 @@ func TestFormatsMatchGlibc(t *testing.T) {
 			err = os.WriteFile(recorded, answers, 0o644)
 		}
 	}
-	must(t, err)
+	testenv.Check(t, err)
 	g := newGuest(t, "")
 	for line := range strings.SplitSeq(strings.TrimSpace(strings.ReplaceAll(string(answers), "\r", "")), "\n") {
 		field := strings.Split(line, "\t")
 		run := map[string]func(kind, format, value string) string{"printf": g.printCase, "scanf": g.scanCase}[field[0]]
-		expect(t, fmt.Sprintf("%q", field[:4]), "["+run(field[1], field[2], field[3])+"]", field[4])
+		testenv.Expect(t, fmt.Sprintf("%q", field[:4]), "["+run(field[1], field[2], field[3])+"]", field[4])
 	}
 }
 
@@ -138,26 +139,26 @@ func TestFormatsOfTheSPU(t *testing.T) {
 	} {
 		g.lay(listAt, c.args...)
 		g.gives(len(c.want), "vsprintf", bufferAt, c.format, listAt, 0)
-		expect(t, c.format, g.text(bufferAt), c.want)
+		testenv.Expect(t, c.format, g.text(bufferAt), c.want)
 	}
 
 	g.lay(listAt, 0x3000, 0x3005)
 	g.gives(7, "vsnprintf", bufferAt, 4, "ab%ncde%hhnfg", listAt, 0)
-	expect(t, "truncated", g.text(bufferAt), "abc")
-	expect(t, "counts", [2]uint32{g.word(0x3000), g.word(0x3004)}, [2]uint32{2, 0x00050000 | 'i'})
+	testenv.Expect(t, "truncated", g.text(bufferAt), "abc")
+	testenv.Expect(t, "counts", [2]uint32{g.word(0x3000), g.word(0x3004)}, [2]uint32{2, 0x00050000 | 'i'})
 	g.gives(3, "vsnprintf", 0, 0, "abc", listAt, 0)
-	expect(t, "the null buffer", g.word(0), 0)
+	testenv.Expect(t, "the null buffer", g.word(0), 0)
 
 	g.lay(listAt, 0x3000, 0x3004)
 	g.gives(2, "vsscanf", "skip -2 % 3", "%*s %2$ld %% %1$zu", listAt, 0)
-	expect(t, "scanned", [3]uint32{g.word(0x3000), g.word(0x3004), g.word(0x3008)}, [3]uint32{3, 0xfffffffe, 'd'})
+	testenv.Expect(t, "scanned", [3]uint32{g.word(0x3000), g.word(0x3004), g.word(0x3008)}, [3]uint32{3, 0xfffffffe, 'd'})
 }
 
 func TestArgumentsPassTheCallersFrameHeader(t *testing.T) {
 	g := newGuest(t, "")
 	g.lay(listAt, 1, 2, -1, -1, 3, 4)
 	g.gives(4, "vprintf", "%d%d%d%d", listAt, listAt+32)
-	expect(t, "output", g.stdout.String(), "1234")
+	testenv.Expect(t, "output", g.stdout.String(), "1234")
 }
 
 func TestFormatLimits(t *testing.T) {
@@ -167,9 +168,9 @@ func TestFormatLimits(t *testing.T) {
 	g.fails(-1, guestfs.EOVERFLOW, "vprintf", "%99999999999999999999d", listAt, 0)
 	g.fails(-1, guestfs.EOVERFLOW, "vprintf", strings.Repeat("%900000d", 100), listAt, 0)
 	g.fails(-1, guestfs.EINVAL, "vprintf", "%", listAt, 0)
-	expect(t, "bytes printed", g.stdout.Len(), 0)
-	g.fails(-1, guestfs.EFAULT, "vsprintf", localStoreSize-2, "abc", listAt, 0)
-	g.lay(listAt, localStoreSize-2)
+	testenv.Expect(t, "bytes printed", g.stdout.Len(), 0)
+	g.fails(-1, guestfs.EFAULT, "vsprintf", isa.LocalStoreSize-2, "abc", listAt, 0)
+	g.lay(listAt, isa.LocalStoreSize-2)
 	g.fails(0, guestfs.EFAULT, "vsscanf", "abc", "%s", listAt, 0)
 }
 

@@ -9,20 +9,22 @@ import (
 	"testing"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/internal/testenv"
+	"github.com/spukit/spukit/isa"
 )
 
 func TestNoPathLeavesTheFolder(t *testing.T) {
 	g := newGuestWithFiles(t)
 	outer := filepath.Dir(g.dir)
 	secret := filepath.Join(outer, "secret")
-	must(t, os.WriteFile(secret, []byte("secret"), 0o644))
+	testenv.Check(t, os.WriteFile(secret, []byte("secret"), 0o644))
 	before, err := os.Stat(secret)
-	must(t, err)
+	testenv.Check(t, err)
 	paths := []string{"../secret", "/../secret", "sub/../../secret", "../new", secret}
-	must(t, os.Mkdir(filepath.Join(g.dir, "sub"), 0o755))
+	testenv.Check(t, os.Mkdir(filepath.Join(g.dir, "sub"), 0o755))
 	if os.Symlink("..", filepath.Join(g.dir, "up")) == nil {
-		must(t, os.Symlink(outer, filepath.Join(g.dir, "absolute")))
-		must(t, os.Symlink("../new", filepath.Join(g.dir, "dangling")))
+		testenv.Check(t, os.Symlink(outer, filepath.Join(g.dir, "absolute")))
+		testenv.Check(t, os.Symlink("../new", filepath.Join(g.dir, "dangling")))
 		paths = append(paths, "up/secret", "up/new", "absolute/secret")
 		g.fails(0, guestfs.EACCES, "fopen", "dangling", "w")
 		g.fails(0, guestfs.EACCES, "opendir", "up")
@@ -48,11 +50,11 @@ func TestNoPathLeavesTheFolder(t *testing.T) {
 	g.fails(-1, guestfs.EPERM, "symlink", secret, "out")
 
 	after, err := os.Stat(secret)
-	must(t, err)
-	expect(t, "the file outside", fmt.Sprint(after.Size(), after.Mode(), after.ModTime()), fmt.Sprint(before.Size(), before.Mode(), before.ModTime()))
+	testenv.Check(t, err)
+	testenv.Expect(t, "the file outside", fmt.Sprint(after.Size(), after.Mode(), after.ModTime()), fmt.Sprint(before.Size(), before.Mode(), before.ModTime()))
 	entries, err := os.ReadDir(outer)
-	must(t, err)
-	expect(t, "entries outside", len(entries), 2)
+	testenv.Check(t, err)
+	testenv.Expect(t, "entries outside", len(entries), 2)
 }
 
 func TestProcessesAndDevicesAreRefused(t *testing.T) {
@@ -80,12 +82,12 @@ func TestUnknownCalls(t *testing.T) {
 // store that it changes, without which the emulator would run stale code.
 func TestAnyArguments(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	values := []any{0, 1, 2, 3, 4, 5, 16, -1, 0x42, 4096, bufferAt, localStoreSize - 1, 1<<31 - 1, -1 << 31,
+	values := []any{0, 1, 2, 3, 4, 5, 16, -1, 0x42, 4096, bufferAt, isa.LocalStoreSize - 1, 1<<31 - 1, -1 << 31,
 		uint64(4), uint64(64), uint64(memoryBase), ^uint64(0), "data", "", ".", "r+", "w", "%d%s%n", "aXXXXXX"}
 	for range 6 {
 		g := newGuest(t, "1 two\nthree\n") // with no folder, so that no huge file is made
 		g.do("tmpfile")
-		var known [localStoreSize]byte
+		var known [isa.LocalStoreSize]byte
 		g.spe.Wrote = func(addr, size uint32) { copy(known[addr:], g.spe.LocalStore[addr:addr+size]) }
 		for _, class := range []uint32{0x2100, 0x2101, 0x2105} {
 			for range 5 * len(callNames[class]) {

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/internal/testenv"
+	"github.com/spukit/spukit/isa"
 )
 
 // Where a guest keeps things in local store.
@@ -35,7 +37,7 @@ type guest struct {
 // newGuest returns a guest with no folder.
 func newGuest(t testing.TB, input string) *guest {
 	g := &guest{t: t, memory: &flatMemory{live: map[uint64]bool{}}}
-	g.spe = Caller{LocalStore: new([localStoreSize]byte), Memory: g.memory}
+	g.spe = Caller{LocalStore: new([isa.LocalStoreSize]byte), Memory: g.memory}
 	g.host = New(Config{Stdin: strings.NewReader(input), Stdout: &g.stdout, Stderr: &g.stderr})
 	return g
 }
@@ -44,27 +46,13 @@ func newGuest(t testing.TB, input string) *guest {
 func newGuestWithFiles(t testing.TB) *guest {
 	g := newGuest(t, "")
 	g.dir = filepath.Join(t.TempDir(), "root")
-	must(t, os.Mkdir(g.dir, 0o755))
-	must(t, os.WriteFile(filepath.Join(g.dir, "data"), []byte("0123456789"), 0o644))
+	testenv.Check(t, os.Mkdir(g.dir, 0o755))
+	testenv.Check(t, os.WriteFile(filepath.Join(g.dir, "data"), []byte("0123456789"), 0o644))
 	root, err := os.OpenRoot(g.dir)
-	must(t, err)
+	testenv.Check(t, err)
 	g.host = New(Config{Stdout: &g.stdout, Stderr: &g.stderr, Root: root})
-	t.Cleanup(func() { must(t, errors.Join(g.host.Close(), root.Close())) })
+	t.Cleanup(func() { testenv.Check(t, errors.Join(g.host.Close(), root.Close())) })
 	return g
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func expect[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %#v, want %#v", what, got, want)
-	}
 }
 
 // lay stores values a quadword each: an int as a word, a uint64 whole, and a string as a pointer to it.
@@ -89,7 +77,7 @@ func (g *guest) lay(addr uint32, values ...any) {
 
 func (g *guest) setWords(addr uint32, words ...uint32) {
 	_, err := binary.Encode(g.spe.LocalStore[addr:], binary.BigEndian, words)
-	must(g.t, err)
+	testenv.Check(g.t, err)
 }
 
 func (g *guest) word(addr uint32) uint32 { return binary.BigEndian.Uint32(g.spe.LocalStore[addr:]) }
@@ -102,7 +90,7 @@ func (g *guest) text(addr uint32) string {
 func (g *guest) file(name string) string {
 	g.t.Helper()
 	data, err := os.ReadFile(filepath.Join(g.dir, name))
-	must(g.t, err)
+	testenv.Check(g.t, err)
 	return string(data)
 }
 
@@ -121,7 +109,7 @@ type answer struct {
 
 func (g *guest) call(class uint32, number int, args ...any) answer {
 	g.t.Helper()
-	must(g.t, g.try(class, number, args...))
+	testenv.Check(g.t, g.try(class, number, args...))
 	return answer{int(int32(g.word(argsAt))), guestfs.Errno(g.word(argsAt + 12))}
 }
 
@@ -234,6 +222,6 @@ func (m *flatMemory) Free(ea uint64) error {
 func (g *guest) mainText(ea uint64, size int) string {
 	g.t.Helper()
 	span, err := g.memory.span(ea, size)
-	must(g.t, err)
+	testenv.Check(g.t, err)
 	return string(span)
 }

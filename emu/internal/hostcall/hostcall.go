@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/isa"
 )
 
 // The stop codes of the classes of calls.
@@ -51,12 +52,12 @@ type Memory interface {
 
 // Caller is the SPE that makes a call.
 type Caller struct {
-	ID         int                     // tells the SPEs of a process apart, from 0
-	LocalStore *[1 << 18]byte          // big-endian, as the guest sees it
-	Wrote      func(addr, size uint32) // if not nil, told of each change to LocalStore
-	Memory     Memory                  // the same for every call on one Host
-	Now        time.Duration           // simulated time since the run began
-	Pointers64 bool                    // posix_memalign_ea stores 8 bytes, as under a 64-bit host, not 4
+	ID         int                       // tells the SPEs of a process apart, from 0
+	LocalStore *[isa.LocalStoreSize]byte // big-endian, as the guest sees it
+	Wrote      func(addr, size uint32)   // if not nil, told of each change to LocalStore
+	Memory     Memory                    // the same for every call on one Host
+	Now        time.Duration             // simulated time since the run began
+	Pointers64 bool                      // posix_memalign_ea stores 8 bytes, as under a 64-bit host, not 4
 }
 
 // Host holds the open files and the heap that the SPEs of one process share.

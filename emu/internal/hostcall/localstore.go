@@ -5,17 +5,15 @@ import (
 	"encoding/binary"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/isa"
 )
 
-const (
-	localStoreSize = 1 << 18
-	addressMask    = localStoreSize - 1
-)
+const addressMask = isa.LocalStoreSize - 1
 
 // localStore reads and writes through a guest's pointers. An address wraps, as
 // it does on the SPU, but a buffer that runs past the end is an error.
 type localStore struct {
-	bytes *[localStoreSize]byte
+	bytes *[isa.LocalStoreSize]byte
 	wrote func(addr, size uint32)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/isa"
 )
 
 // maxOutput bounds what one call of the printf family makes: four times local store.
@@ -189,7 +190,7 @@ func (p *printer) pointer(c conversion, slot uint64) {
 func (p *printer) text(c conversion, addr uint32) guestfs.Errno {
 	limit := c.precision
 	if limit < 0 {
-		limit = localStoreSize
+		limit = isa.LocalStoreSize
 	}
 	var text []byte
 	switch {
@@ -198,7 +199,7 @@ func (p *printer) text(c conversion, addr uint32) guestfs.Errno {
 			text = []byte("(null)")
 		}
 	case c.long:
-		for ; len(text) < min(limit, localStoreSize/4) && p.ls.word(addr) != 0; addr += 4 {
+		for ; len(text) < min(limit, isa.LocalStoreSize/4) && p.ls.word(addr) != 0; addr += 4 {
 			if p.ls.word(addr) > 0x7f {
 				return guestfs.EILSEQ
 			}

@@ -3,6 +3,8 @@ package mfc
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 // stream keeps the queue of each SPE full of commands until each has issued
@@ -12,7 +14,7 @@ func (r *rig) stream(commands int, next func(spe, n int) Request) float64 {
 	for i, p := range r.spus {
 		n := 0
 		p.changed = func() {
-			for ; n < commands && p.Count(wrCmd) > 0; n++ {
+			for ; n < commands && p.Count(WrCmd) > 0; n++ {
 				c := next(i, n)
 				total += float64(c.Size)
 				p.dma(c.Op, c.LSA, c.EA, c.Size, c.Tag)
@@ -96,13 +98,13 @@ func TestNothingLandsBeforeTheHorizon(t *testing.T) {
 		horizon = p.Horizon()
 		r.wait(random.Uint64N(1500))
 	}
-	expect(t, "some commands landed", landings > 500, true)
+	testenv.Expect(t, "some commands landed", landings > 500, true)
 }
 
 func TestSteadyStateAllocatesNothing(t *testing.T) {
 	p := newPlayer(t)
 	p.setLocal(0, 128, ram, 128, ram+4096)
-	expect(t, "allocations", testing.AllocsPerRun(20, func() {
+	testenv.Expect(t, "allocations", testing.AllocsPerRun(20, func() {
 		p.dma(Get, 0x1000, ram, 16384, 0)
 		p.dma(Putl+Fence, 0x1000, 0, 16, 0)
 		p.await(1)

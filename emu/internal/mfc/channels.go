@@ -9,37 +9,37 @@ import (
 // The channels that a Unit serves. SPU_RdMachStat, SPU_WrSRR0 and SPU_RdSRR0
 // belong to the SPU itself, and only their counts are known here.
 const (
-	rdEventStat    = 0
-	wrEventMask    = 1
-	wrEventAck     = 2
-	rdSigNotify1   = 3
-	rdSigNotify2   = 4
-	wrDec          = 7
-	rdDec          = 8
-	wrMSSyncReq    = 9
-	rdEventMask    = 11
-	rdTagMask      = 12
-	rdMachStat     = 13
-	wrSRR0         = 14
-	rdSRR0         = 15
-	wrLSA          = 16
-	wrEAH          = 17
-	wrEAL          = 18
-	wrSize         = 19
-	wrTagID        = 20
-	wrCmd          = 21
-	wrTagMask      = 22
-	wrTagUpdate    = 23
-	rdTagStat      = 24
-	rdListStall    = 25
-	wrListStallAck = 26
-	rdAtomicStat   = 27
-	wrOutMbox      = 28
-	rdInMbox       = 29
-	wrOutIntrMbox  = 30
-	wrBookmark     = 69
-	wrPerfStart    = 70
-	wrPerfStop     = 71
+	RdEventStat    = 0
+	WrEventMask    = 1
+	WrEventAck     = 2
+	RdSigNotify1   = 3
+	RdSigNotify2   = 4
+	WrDec          = 7
+	RdDec          = 8
+	WrMSSyncReq    = 9
+	RdEventMask    = 11
+	RdTagMask      = 12
+	RdMachStat     = 13
+	WrSRR0         = 14
+	RdSRR0         = 15
+	WrLSA          = 16
+	WrEAH          = 17
+	WrEAL          = 18
+	WrSize         = 19
+	WrTagID        = 20
+	WrCmd          = 21
+	WrTagMask      = 22
+	WrTagUpdate    = 23
+	RdTagStat      = 24
+	RdListStall    = 25
+	WrListStallAck = 26
+	RdAtomicStat   = 27
+	WrOutMbox      = 28
+	RdInMbox       = 29
+	WrOutIntrMbox  = 30
+	WrBookmark     = 69
+	WrPerfStart    = 70
+	WrPerfStop     = 71
 )
 
 type direction uint8
@@ -51,13 +51,13 @@ const (
 )
 
 var directions = [128]direction{
-	rdEventStat: readable, rdSigNotify1: readable, rdSigNotify2: readable, rdDec: readable,
-	rdEventMask: readable, rdTagMask: readable, rdMachStat: readable, rdSRR0: readable,
-	rdTagStat: readable, rdListStall: readable, rdAtomicStat: readable, rdInMbox: readable,
-	wrEventMask: writable, wrEventAck: writable, wrDec: writable, wrMSSyncReq: writable, wrSRR0: writable,
-	wrLSA: writable, wrEAH: writable, wrEAL: writable, wrSize: writable, wrTagID: writable, wrCmd: writable,
-	wrTagMask: writable, wrTagUpdate: writable, wrListStallAck: writable, wrOutMbox: writable,
-	wrOutIntrMbox: writable, wrBookmark: writable, wrPerfStart: writable, wrPerfStop: writable,
+	RdEventStat: readable, RdSigNotify1: readable, RdSigNotify2: readable, RdDec: readable,
+	RdEventMask: readable, RdTagMask: readable, RdMachStat: readable, RdSRR0: readable,
+	RdTagStat: readable, RdListStall: readable, RdAtomicStat: readable, RdInMbox: readable,
+	WrEventMask: writable, WrEventAck: writable, WrDec: writable, WrMSSyncReq: writable, WrSRR0: writable,
+	WrLSA: writable, WrEAH: writable, WrEAL: writable, WrSize: writable, WrTagID: writable, WrCmd: writable,
+	WrTagMask: writable, WrTagUpdate: writable, WrListStallAck: writable, WrOutMbox: writable,
+	WrOutIntrMbox: writable, WrBookmark: writable, WrPerfStart: writable, WrPerfStop: writable,
 }
 
 // A register is a channel with room for one word.
@@ -109,23 +109,23 @@ type channels struct {
 // accesses can be made at once.
 func (u *Unit) Count(channel uint8) uint32 {
 	switch channel {
-	case rdEventStat:
+	case RdEventStat:
 		return one(u.signalled)
-	case rdSigNotify1, rdSigNotify2:
-		return u.signals[channel-rdSigNotify1].count()
-	case wrCmd:
+	case RdSigNotify1, RdSigNotify2:
+		return u.signals[channel-RdSigNotify1].count()
+	case WrCmd:
 		return uint32((spuSlots &^ u.used).count())
-	case rdTagStat:
+	case RdTagStat:
 		return u.tagStatus.count()
-	case rdListStall:
+	case RdListStall:
 		return one(u.stalledTags != 0)
-	case rdAtomicStat:
+	case RdAtomicStat:
 		return u.atomicStatus.count()
-	case wrOutMbox:
+	case WrOutMbox:
 		return 1 - u.outbound.count()
-	case wrOutIntrMbox:
+	case WrOutIntrMbox:
 		return 1 - u.interrupt.count()
-	case rdInMbox:
+	case RdInMbox:
 		return uint32(u.inboundCount)
 	}
 	return one(directions[channel] != reserved)
@@ -135,37 +135,37 @@ func (u *Unit) Count(channel uint8) uint32 {
 // a read would give, or what was last written if the unit keeps that.
 func (u *Unit) Peek(channel uint8) uint32 {
 	switch channel {
-	case rdEventStat:
+	case RdEventStat:
 		return u.pending & u.eventMask
-	case rdEventMask, wrEventMask:
+	case RdEventMask, WrEventMask:
 		return u.eventMask
-	case rdSigNotify1, rdSigNotify2:
-		return u.signals[channel-rdSigNotify1].value
-	case rdDec, wrDec:
+	case RdSigNotify1, RdSigNotify2:
+		return u.signals[channel-RdSigNotify1].value
+	case RdDec, WrDec:
 		return u.readDecrementer()
-	case rdTagMask, wrTagMask:
+	case RdTagMask, WrTagMask:
 		return u.tagMask
-	case wrLSA:
+	case WrLSA:
 		return u.parameters.LSA
-	case wrEAH:
+	case WrEAH:
 		return uint32(u.parameters.EA >> 32)
-	case wrEAL:
+	case WrEAL:
 		return uint32(u.parameters.EA)
-	case wrSize:
+	case WrSize:
 		return u.parameters.Size
-	case wrTagID:
+	case WrTagID:
 		return u.parameters.Tag
-	case rdTagStat:
+	case RdTagStat:
 		return u.tagStatus.value
-	case rdListStall:
+	case RdListStall:
 		return u.stalledTags
-	case rdAtomicStat:
+	case RdAtomicStat:
 		return u.atomicStatus.value
-	case wrOutMbox:
+	case WrOutMbox:
 		return u.outbound.value
-	case wrOutIntrMbox:
+	case WrOutIntrMbox:
 		return u.interrupt.value
-	case rdInMbox:
+	case RdInMbox:
 		return u.inbound[0]
 	}
 	return 0
@@ -182,18 +182,18 @@ func (u *Unit) Read(channel uint8, site Site) (value uint32, cycle uint64, ok bo
 	}
 	value, cycle = u.Peek(channel), u.now()
 	switch channel {
-	case rdEventStat:
+	case RdEventStat:
 		u.signalled = false
-	case rdSigNotify1, rdSigNotify2:
-		u.signals[channel-rdSigNotify1].take()
-	case rdTagStat:
+	case RdSigNotify1, RdSigNotify2:
+		u.signals[channel-RdSigNotify1].take()
+	case RdTagStat:
 		u.tagStatus.take()
 		cycle = max(cycle, u.tagStatusAt)
-	case rdListStall:
+	case RdListStall:
 		u.stalledTags = 0
-	case rdAtomicStat:
+	case RdAtomicStat:
 		u.atomicStatus.take()
-	case rdInMbox:
+	case RdInMbox:
 		u.inbound = [inboundDepth]uint32{u.inbound[1], u.inbound[2], u.inbound[3]}
 		u.inboundCount--
 		u.spu.Changed()
@@ -205,15 +205,15 @@ func (u *Unit) Read(channel uint8, site Site) (value uint32, cycle uint64, ok bo
 func (u *Unit) SetParameter(channel uint8, value uint32) {
 	p := &u.parameters
 	switch channel {
-	case wrLSA:
+	case WrLSA:
 		p.LSA = value
-	case wrEAH:
+	case WrEAH:
 		p.EA = uint64(value)<<32 | p.EA&0xffffffff
-	case wrEAL:
+	case WrEAL:
 		p.EA = p.EA&^0xffffffff | uint64(value)
-	case wrSize:
+	case WrSize:
 		p.Size = value
-	case wrTagID:
+	case WrTagID:
 		p.Tag = value
 	}
 }
@@ -221,9 +221,9 @@ func (u *Unit) SetParameter(channel uint8, value uint32) {
 // Write is wrch in the current cycle. It returns false if the channel blocks.
 func (u *Unit) Write(channel uint8, value uint32, site Site) (ok bool, err *Error) {
 	switch p := &u.parameters; channel {
-	case wrLSA, wrEAH, wrEAL, wrSize, wrTagID:
+	case WrLSA, WrEAH, WrEAL, WrSize, WrTagID:
 		u.SetParameter(channel, value)
-	case wrCmd:
+	case WrCmd:
 		p.Op = Opcode(value) // the classes in the high half only tune the bus and the PPE's cache
 		free := spuSlots &^ u.used
 		if free != 0 && p.Op.is(immediate) {
@@ -233,9 +233,9 @@ func (u *Unit) Write(channel uint8, value uint32, site Site) (ok bool, err *Erro
 			return false, nil
 		}
 		err = u.enqueue(free, *p, site)
-	case wrOutMbox:
+	case WrOutMbox:
 		return u.post(&u.outbound, value), nil
-	case wrOutIntrMbox:
+	case WrOutIntrMbox:
 		return u.post(&u.interrupt, value), nil
 	default:
 		err = u.control(channel, value, site)
@@ -246,21 +246,21 @@ func (u *Unit) Write(channel uint8, value uint32, site Site) (ok bool, err *Erro
 // control writes a channel that never blocks.
 func (u *Unit) control(channel uint8, value uint32, site Site) *Error {
 	switch channel {
-	case wrEventMask:
+	case WrEventMask:
 		u.setEventMask(value)
-	case wrEventAck:
+	case WrEventAck:
 		u.acknowledgeEvents(value)
-	case wrDec:
+	case WrDec:
 		u.noteUnderflow()
 		u.setDecrementer(value)
-	case wrMSSyncReq:
+	case WrMSSyncReq:
 		// Data lands in the cycle in which its source sees the transfer complete,
 		// so nothing is ever still on its way.
 		u.raise(eventMultisource)
-	case wrTagMask:
+	case WrTagMask:
 		u.tagMask = value
 		u.updateTagStatus()
-	case wrTagUpdate:
+	case WrTagUpdate:
 		if value > updateAll {
 			return &Error{Kind: BadChannel, Site: site, Message: fmt.Sprintf("bad tag update condition %#x", value),
 				Rule: "MFC_WrTagUpdate takes 0 (now), 1 (any tag) or 2 (all tags); the mask goes to MFC_WrTagMask"}
@@ -268,7 +268,7 @@ func (u *Unit) control(channel uint8, value uint32, site Site) *Error {
 		u.tagUpdate.set(value)
 		u.tagStatusAt = u.now() + u.chip.model.TagQuery.Value
 		u.updateTagStatus()
-	case wrListStallAck:
+	case WrListStallAck:
 		if value >= tagCount {
 			return &Error{Kind: BadCommand, Site: site, Message: fmt.Sprintf("bad DMA tag %d", value),
 				Rule: "MFC_WrListStallAck takes a tag from 0 to 31, not a mask"}
@@ -317,21 +317,21 @@ func (u *Unit) Awaited(channel uint8) string {
 		stalled |= 1 << c.Tag
 	}
 	switch {
-	case channel == rdEventStat:
+	case channel == RdEventStat:
 		return fmt.Sprintf("no event in the mask %#x has arrived", u.eventMask)
-	case channel == rdSigNotify1 || channel == rdSigNotify2:
+	case channel == RdSigNotify1 || channel == RdSigNotify2:
 		return "no signal has been sent"
-	case channel == rdInMbox:
+	case channel == RdInMbox:
 		return "the inbound mailbox is empty"
-	case channel == wrOutMbox || channel == wrOutIntrMbox:
+	case channel == WrOutMbox || channel == WrOutIntrMbox:
 		return fmt.Sprintf("the mailbox holds one word, and %#x has not been read", u.Peek(channel))
-	case channel == rdAtomicStat:
+	case channel == RdAtomicStat:
 		return "no getllar, putllc or putlluc has been issued since the last read"
-	case channel == rdListStall:
+	case channel == RdListStall:
 		return "no list has stalled since the last read"
-	case channel == rdTagStat && !u.tagUpdate.full:
+	case channel == RdTagStat && !u.tagUpdate.full:
 		return "no status has been requested through MFC_WrTagUpdate"
-	case channel == rdTagStat && u.tagMask == 0:
+	case channel == RdTagStat && u.tagMask == 0:
 		return "the request is for any tag of an empty mask"
 	case stalled != 0:
 		return fmt.Sprintf("a list of tag %d is stalled until that tag is written to MFC_WrListStallAck", slotSet(stalled).first())

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 func TestDataMovesAtCompletion(t *testing.T) {
@@ -13,12 +15,12 @@ func TestDataMovesAtCompletion(t *testing.T) {
 	p.dma(Get, 0, ram, 16, 0)
 	p.dma(Put, 0x100, ram+0x100, 16, 0)
 	p.rig.wait(200)
-	expect(t, "get, in flight", p.local(0), 0)
+	testenv.Expect(t, "get, in flight", p.local(0), 0)
 	p.setLocal(0x100, 2)
 	p.await(1)
-	expect(t, "get, complete", p.local(0), 1)
-	expect(t, "put of a buffer changed in flight", p.rig.word(ram+0x100), 2)
-	expect(t, "traffic", p.Traffic(), Traffic{Commands: 2, GetBytes: 16, PutBytes: 16})
+	testenv.Expect(t, "get, complete", p.local(0), 1)
+	testenv.Expect(t, "put of a buffer changed in flight", p.rig.word(ram+0x100), 2)
+	testenv.Expect(t, "traffic", p.Traffic(), Traffic{Commands: 2, GetBytes: 16, PutBytes: 16})
 }
 
 // Each case issues a large put on tag 1, then a small command, then a small put.
@@ -62,10 +64,10 @@ func TestSeventeenthCommandBlocks(t *testing.T) {
 		p.dma(Get, 0, ram, 128, 0)
 	}
 	for _, op := range []Opcode{Get, Getllar} {
-		ok, _ := p.Write(wrCmd, uint32(op), Site{})
-		expect(t, op.String(), ok, false)
+		ok, _ := p.Write(WrCmd, uint32(op), Site{})
+		testenv.Expect(t, op.String(), ok, false)
 	}
-	expect(t, "commands", len(p.Commands()), 16)
+	testenv.Expect(t, "commands", len(p.Commands()), 16)
 }
 
 func TestLists(t *testing.T) {
@@ -76,20 +78,20 @@ func TestLists(t *testing.T) {
 	const ignored = 0x7fff8000
 	p.setLocal(0, ignored|4, ram+8, 0, 0, stallFlag|32, ram+64, 16, ram, stallFlag|16, ram+16)
 	p.dma(Getl, 0x100, 0, 40, 5)
-	expect(t, "stalled tags", p.rdch(rdListStall), 1<<5)
-	expect(t, "a small element keeps its low bits", p.local(0x108), 102)
-	expect(t, "the flagged element", p.local(0x110+28), 123)
-	expect(t, "the element after it", p.local(0x130), 0)
+	testenv.Expect(t, "stalled tags", p.rdch(RdListStall), 1<<5)
+	testenv.Expect(t, "a small element keeps its low bits", p.local(0x108), 102)
+	testenv.Expect(t, "the flagged element", p.local(0x110+28), 123)
+	testenv.Expect(t, "the element after it", p.local(0x130), 0)
 	p.setLocal(28, ram+128)
-	p.wrch(wrListStallAck, 5)
+	p.wrch(WrListStallAck, 5)
 	p.await(1 << 5)
-	expect(t, "an element changed during the stall", p.local(0x130), 132)
-	expect(t, "a flag on the last element", p.Count(rdListStall), 0)
+	testenv.Expect(t, "an element changed during the stall", p.local(0x130), 132)
+	testenv.Expect(t, "a flag on the last element", p.Count(RdListStall), 0)
 
 	p.setLocal(0, 16, ram+0x2000, 16, ram+0x1000)
 	p.dma(Putl, 0x130, 0, 16, 0)
 	p.await(1)
-	expect(t, "scattered", [2]uint32{p.rig.word(ram + 0x2000), p.rig.word(ram + 0x1000)}, [2]uint32{132, 104})
+	testenv.Expect(t, "scattered", [2]uint32{p.rig.word(ram + 0x2000), p.rig.word(ram + 0x1000)}, [2]uint32{132, 104})
 }
 
 func TestFencedListReadsElementsFetchedBeforeIt(t *testing.T) {
@@ -100,7 +102,7 @@ func TestFencedListReadsElementsFetchedBeforeIt(t *testing.T) {
 	p.dma(Get, 0, ram, 16, 0)
 	p.dma(Getl+Fence, 0x100, 0, 8, 0)
 	p.await(1)
-	expect(t, "data", p.local(0x100), 9)
+	testenv.Expect(t, "data", p.local(0x100), 9)
 }
 
 func TestTransferWrapsRoundLocalStore(t *testing.T) {
@@ -108,7 +110,7 @@ func TestTransferWrapsRoundLocalStore(t *testing.T) {
 	p.rig.setWord(ram+16, 5)
 	p.dma(Get, 0x7fff0, ram, 32, 0)
 	p.await(1)
-	expect(t, "address 0", p.local(0), 5)
+	testenv.Expect(t, "address 0", p.local(0), 5)
 }
 
 func TestCacheCommands(t *testing.T) {
@@ -116,11 +118,11 @@ func TestCacheCommands(t *testing.T) {
 	p.rig.setWord(ram+252, 1)
 	p.rig.setWord(ram+256, 2)
 	for _, op := range []Opcode{Sdcrt, Sdcrtst, Sdcrst, Sdcrf, Sdcrz} {
-		expect(t, "before "+op.String(), p.rig.word(ram+252), 1)
+		testenv.Expect(t, "before "+op.String(), p.rig.word(ram+252), 1)
 		p.dma(op, 0, ram, 256, 0)
 		p.await(1)
 	}
-	expect(t, "after sdcrz", [2]uint32{p.rig.word(ram + 252), p.rig.word(ram + 256)}, [2]uint32{0, 2})
+	testenv.Expect(t, "after sdcrz", [2]uint32{p.rig.word(ram + 252), p.rig.word(ram + 256)}, [2]uint32{0, 2})
 }
 
 func TestTransfersBetweenSPEs(t *testing.T) {
@@ -129,19 +131,19 @@ func TestTransfersBetweenSPEs(t *testing.T) {
 	const peer = spes + spacing
 	copy(a.ls[0x1000:], bytes.Repeat([]byte("cell"), 4096))
 	a.setLocal(12, 77)
-	b.wrch(wrOutMbox, 88)
+	b.wrch(WrOutMbox, 88)
 	a.dma(Put, 0x1000, peer+0x8000, 16384, 0)
 	a.dma(Sndsig+Fence, 12, peer+ProblemState+0x1400c, 4, 0)
-	expect(t, "signal", b.rdch(rdSigNotify1), 77)
-	expect(t, "data before the signal", bytes.Equal(b.ls[0x8000:0xc000], a.ls[0x1000:0x5000]), true)
-	expect(t, "shared", [2]bool{a.Shared(), b.Shared()}, [2]bool{false, true})
+	testenv.Expect(t, "signal", b.rdch(RdSigNotify1), 77)
+	testenv.Expect(t, "data before the signal", bytes.Equal(b.ls[0x8000:0xc000], a.ls[0x1000:0x5000]), true)
+	testenv.Expect(t, "shared", [2]bool{a.Shared(), b.Shared()}, [2]bool{false, true})
 	a.dma(Put, 12, peer+ProblemState+0x400c, 4, 0)
 	a.dma(Get+Fence, 0x24, peer+ProblemState+0x4014, 4, 0)
 	a.dma(Get+Fence, 0x34, peer+ProblemState+0x4004, 4, 0)
 	a.await(1)
-	expect(t, "inbound mailbox", b.rdch(rdInMbox), 77)
-	expect(t, "mailbox status", a.local(0x24), 0x301)
-	expect(t, "outbound mailbox", a.local(0x34), 88)
+	testenv.Expect(t, "inbound mailbox", b.rdch(RdInMbox), 77)
+	testenv.Expect(t, "mailbox status", a.local(0x24), 0x301)
+	testenv.Expect(t, "outbound mailbox", a.local(0x34), 88)
 	a.dma(Put, 0, peer+ProblemState+0x5000, 16, 0)
 	r.settle()
 	if a.failure == nil || !strings.Contains(a.failure.Message, "no register at offset 0x5000") {
@@ -154,21 +156,21 @@ func TestProxyQueueThroughItsRegisters(t *testing.T) {
 	r := p.rig
 	const area = spes + ProblemState
 	r.setWord(ram, 6)
-	expect(t, "queue status", r.word(area+0x3104), 0x80000008)
+	testenv.Expect(t, "queue status", r.word(area+0x3104), 0x80000008)
 	for i := range uint32(9) {
 		for j, value := range []uint32{16 * i, 0, ram, 16<<16 | 2, uint32(Gets)} {
 			r.setWord(uint64(area+0x3004+4*j), value)
 		}
-		expect(t, "command status", r.word(area+0x3014), i/8*2)
+		testenv.Expect(t, "command status", r.word(area+0x3014), i/8*2)
 	}
 	r.setWord(area+0x321c, 0b110)
-	expect(t, "tag status, busy", r.word(area+0x322c), 0b010)
-	expect(t, "the SPU's own tags", p.await(0b100), 0b100)
-	expect(t, "status", r.word(area+0x4024), 0)
+	testenv.Expect(t, "tag status, busy", r.word(area+0x322c), 0b010)
+	testenv.Expect(t, "the SPU's own tags", p.await(0b100), 0b100)
+	testenv.Expect(t, "status", r.word(area+0x4024), 0)
 	r.settle()
-	expect(t, "tag status, idle", r.word(area+0x322c), 0b110)
-	expect(t, "data", [2]uint32{p.local(7 * 16), p.local(8 * 16)}, [2]uint32{6, 0})
-	expect(t, "status after gets", r.word(area+0x4024), 1)
+	testenv.Expect(t, "tag status, idle", r.word(area+0x322c), 0b110)
+	testenv.Expect(t, "data", [2]uint32{p.local(7 * 16), p.local(8 * 16)}, [2]uint32{6, 0})
+	testenv.Expect(t, "status after gets", r.word(area+0x4024), 1)
 }
 
 func TestBadCommandsAndTheirNearMisses(t *testing.T) {
@@ -199,9 +201,9 @@ func TestBadCommandsAndTheirNearMisses(t *testing.T) {
 		p := newPlayer(t)
 		p.dma(c.good.Op, c.good.LSA, c.good.EA, c.good.Size, c.good.Tag)
 		p.rig.settle()
-		expect(t, c.good.String(), p.failure == nil && p.Count(wrCmd) == 16, true)
+		testenv.Expect(t, c.good.String(), p.failure == nil && p.Count(WrCmd) == 16, true)
 		p.parametersFor(c.bad.LSA, c.bad.EA, c.bad.Size, c.bad.Tag)
-		_, err := p.Write(wrCmd, uint32(c.bad.Op), Site{PC: 0x44})
+		_, err := p.Write(WrCmd, uint32(c.bad.Op), Site{PC: 0x44})
 		if err == nil || err.Kind != c.kind || err.Site.PC != 0x44 || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%v: got %v, want %q", c.bad, err, c.want)
 		}

@@ -132,24 +132,24 @@ func (p *player) wrch(channel uint8, value uint32) {
 
 func (p *player) parametersFor(lsa uint32, ea uint64, size, tag uint32) {
 	for i, value := range [...]uint32{lsa, uint32(ea >> 32), uint32(ea), size, tag} {
-		p.wrch(uint8(wrLSA+i), value)
+		p.wrch(uint8(WrLSA+i), value)
 	}
 }
 
 func (p *player) dma(op Opcode, lsa uint32, ea uint64, size, tag uint32) {
 	p.parametersFor(lsa, ea, size, tag)
-	p.wrch(wrCmd, uint32(op))
+	p.wrch(WrCmd, uint32(op))
 }
 
 func (p *player) await(mask uint32) uint32 {
-	p.wrch(wrTagMask, mask)
-	p.wrch(wrTagUpdate, updateAll)
-	return p.rdch(rdTagStat)
+	p.wrch(WrTagMask, mask)
+	p.wrch(WrTagUpdate, updateAll)
+	return p.rdch(RdTagStat)
 }
 
 func (p *player) atomic(op Opcode, lsa uint32, ea uint64) uint32 {
 	p.dma(op, lsa, ea, 0, 0)
-	return p.rdch(rdAtomicStat)
+	return p.rdch(RdAtomicStat)
 }
 
 // stallList issues a list of two quadwords that stalls between them.
@@ -157,11 +157,4 @@ func (p *player) stallList(at, tag uint32) {
 	p.setLocal(at, stallFlag|16, ram, 16, ram+16)
 	p.dma(Getl, at+0x100, uint64(at), 16, tag)
 	p.rig.wait(2000)
-}
-
-func expect[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s: got %#v, want %#v", what, got, want)
-	}
 }

@@ -34,8 +34,6 @@ const (
 	stepWrap
 )
 
-const stackPointer = 1
-
 func (c *Core) decode(pc uint32) {
 	word, chip := c.Word(pc), c.Pipeline.Chip()
 	in := decoded{
@@ -71,23 +69,23 @@ func stepOf(word isa.Inst, chip isa.Chip) step {
 		return stepSync
 	case info.Has(isa.Stop):
 		return stepStop
-	case growsStack(word):
+	case GrowsStack(word):
 		return stepStack
 	}
 	return stepCompute
 }
 
-// growsStack reports whether an instruction may lower the stack pointer or store below it.
-func growsStack(word isa.Inst) bool {
+// GrowsStack reports whether an instruction may lower the stack pointer or store below it.
+func GrowsStack(word isa.Inst) bool {
 	switch word.Op() {
 	case isa.STQD:
-		return word.RA() == stackPointer && word.Imm() < 0
+		return word.RA() == isa.StackPointer && word.Imm() < 0
 	case isa.AI:
-		return word.RT() == stackPointer && word.RA() == stackPointer && word.Imm() < 0
+		return word.RT() == isa.StackPointer && word.RA() == isa.StackPointer && word.Imm() < 0
 	case isa.A:
-		return word.RT() == stackPointer && (word.RA() == stackPointer || word.RB() == stackPointer)
+		return word.RT() == isa.StackPointer && (word.RA() == isa.StackPointer || word.RB() == isa.StackPointer)
 	case isa.SF:
-		return word.RT() == stackPointer && word.RB() == stackPointer
+		return word.RT() == isa.StackPointer && word.RB() == isa.StackPointer
 	}
 	return false
 }
@@ -101,7 +99,7 @@ func (c *Core) checkStack(in *decoded) {
 		lowest = int32(c.rb(in).Preferred() - c.ra(in).Preferred())
 	}
 	floor := int32(c.StackFloor)
-	if lowest < floor && int32(c.Regs[stackPointer].Preferred()) >= floor && c.OnStackOverrun != nil {
+	if lowest < floor && int32(c.Regs[isa.StackPointer].Preferred()) >= floor && c.OnStackOverrun != nil {
 		c.OnStackOverrun(c.PC, lowest)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/spukit/spukit/internal/english"
 	"github.com/spukit/spukit/internal/study"
 )
 
@@ -30,7 +31,7 @@ func resultTable(s *study.Study, results []study.Result) table {
 		if s.Unrelated {
 			speedup = "-"
 		}
-		t = append(t, append(row, grouped(r.Cycles), study.Format(r.Seconds*1e3), speedup,
+		t = append(t, append(row, english.Number(r.Cycles), study.Format(r.Seconds*1e3), speedup,
 			rate(r.GFLOPS()), rate(r.GBPerSecond()), strconv.FormatFloat(r.Error, 'g', 2, 64)))
 	}
 	return t
@@ -44,13 +45,6 @@ func rate(x float64) string {
 		return "<0.001"
 	}
 	return study.Format(x)
-}
-
-func grouped(n uint64) string {
-	if n < 1000 {
-		return strconv.FormatUint(n, 10)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
 }
 
 // WriteRuns prints some runs of one study as a table, and then what they found.

@@ -169,7 +169,7 @@ func withOwnAddress(image *elf.Image, addr uint64) []byte {
 	data := slices.Clone(image.Data)
 	for _, section := range image.Sections {
 		for _, r := range section.Relocs {
-			if (r.Type == elf.RelocPPU32 || r.Type == elf.RelocPPU64) && r.Symbol == elf.NoSymbol && section.Data != nil {
+			if r.Type.IsHostAddress() && r.Symbol == elf.NoSymbol && section.Data != nil {
 				copy(data[section.Offset+r.Offset:], binary.BigEndian.AppendUint64(nil, addr+uint64(r.Addend))[8-r.Type.Size():])
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/spukit/spukit/emu/ppe/internal/ppetest"
+	"github.com/spukit/spukit/internal/testenv"
 )
 
 const data = ppetest.DataAddr
@@ -27,13 +28,6 @@ func execute(t *testing.T, prepare func(*CPU), code ...uint32) (*CPU, []byte) {
 	return c, memory
 }
 
-func expect[T comparable](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s is %#v, want %#v", what, got, want)
-	}
-}
-
 // TestWhatQemuCannotCheck takes its values from the Power ISA and the Cell's handbook.
 func TestWhatQemuCannotCheck(t *testing.T) {
 	const lvlx, lvrx, stvlx, stvrx = 519, 551, 647, 679
@@ -43,35 +37,35 @@ func TestWhatQemuCannotCheck(t *testing.T) {
 	},
 		ppetest.X(lvlx, 1, 3, 4), ppetest.X(lvrx, 2, 3, 5), ppetest.X(lvrx, 3, 0, 3),
 		ppetest.X(stvlx, 2, 3, 6), ppetest.X(stvrx, 2, 3, 7))
-	expect(t, "lvlx", c.VR[1], Vector{13, 14, 15})
-	expect(t, "lvrx", c.VR[2], Vector{3: 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28})
-	expect(t, "lvrx on a boundary", c.VR[3], Vector{})
-	expect(t, "stvlx and stvrx", string(memory[66:84]), string(slices.Concat([]byte{66}, c.VR[2][:], []byte{83})))
+	testenv.Expect(t, "lvlx", c.VR[1], Vector{13, 14, 15})
+	testenv.Expect(t, "lvrx", c.VR[2], Vector{3: 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28})
+	testenv.Expect(t, "lvrx on a boundary", c.VR[3], Vector{})
+	testenv.Expect(t, "stvlx and stvrx", string(memory[66:84]), string(slices.Concat([]byte{66}, c.VR[2][:], []byte{83})))
 
 	c, memory = execute(t, func(*CPU) {}, ppetest.D(46, 30, 3, 4), ppetest.D(47, 30, 3, PageSize-4), ppetest.X(597, 8, 3, 5)) // lmw, stmw, lswi
-	expect(t, "lmw", [2]uint64(c.GPR()[30:]), [2]uint64{0x04050607, 0x08090a0b})
-	expect(t, "stmw across pages", bytes.Equal(memory[PageSize-4:PageSize+4], memory[4:12]), true)
-	expect(t, "lswi", [2]uint64(c.GPR()[8:]), [2]uint64{0x00010203, 0x04000000})
+	testenv.Expect(t, "lmw", [2]uint64(c.GPR()[30:]), [2]uint64{0x04050607, 0x08090a0b})
+	testenv.Expect(t, "stmw across pages", bytes.Equal(memory[PageSize-4:PageSize+4], memory[4:12]), true)
+	testenv.Expect(t, "lswi", [2]uint64(c.GPR()[8:]), [2]uint64{0x00010203, 0x04000000})
 
 	// fnmadd rounds first and negates afterwards, so upward it gives -(1 + ulp).
 	c, _ = execute(t, func(c *CPU) {
 		c.FPR()[1], c.FPR()[2] = one, math.Float64bits(1e-30)
 		c.SetFPSCR(uint32(towardPlus))
 	}, 0xfc61107e) // fnmadd f3,f1,f1,f2
-	expect(t, "fnmadd", c.FPR()[3], signBit|one+1)
-	expect(t, "its flags", c.FPSCR(), fpFX|fpXX|fpFR|fpFI|crLT<<12|uint32(towardPlus))
+	testenv.Expect(t, "fnmadd", c.FPR()[3], signBit|one+1)
+	testenv.Expect(t, "its flags", c.FPSCR(), fpFX|fpXX|fpFR|fpFI|crLT<<12|uint32(towardPlus))
 
 	c, _ = execute(t, func(c *CPU) { c.FPR()[1] = math.Float64bits(0x1p-130) }, 0xfc400818) // frsp f2,f1
-	expect(t, "the class of a denormal single", c.FPSCR(), fpClass|crGT<<12)
+	testenv.Expect(t, "the class of a denormal single", c.FPSCR(), fpClass|crGT<<12)
 
 	// fres f2,f1; frsqrte f3,f1; then vrefp, vrsqrtefp, vexptefp and vlogefp of v1.
 	c, _ = execute(t, func(c *CPU) {
 		c.FPR()[1] = math.Float64bits(16)
 		u32.set(&c.VR[1], 0, int64(math.Float32bits(16)))
 	}, 0xec400830, 0xfc600834, 0x1040090a, 0x1060094a, 0x1080098a, 0x10a009ca)
-	expect(t, "the scalar estimates", [2]float64{math.Float64frombits(c.FPR()[2]), math.Float64frombits(c.FPR()[3])}, [2]float64{1. / 16, 0.25})
+	testenv.Expect(t, "the scalar estimates", [2]float64{math.Float64frombits(c.FPR()[2]), math.Float64frombits(c.FPR()[3])}, [2]float64{1. / 16, 0.25})
 	for i, want := range []float32{1. / 16, 0.25, 65536, 4} {
-		expect(t, "a vector estimate", math.Float32frombits(uint32(u32.get(&c.VR[2+i], 0))), want)
+		testenv.Expect(t, "a vector estimate", math.Float32frombits(uint32(u32.get(&c.VR[2+i], 0))), want)
 	}
 }
 
@@ -87,8 +81,8 @@ func TestReservations(t *testing.T) {
 		"used up":      {[]uint32{ppetest.X(20, 4, 3, 7), ppetest.X(150, 5, 3, 7) | 1, stwcx}, false},
 	} {
 		c, memory := execute(t, func(c *CPU) { c.GPR()[5], c.GPR()[6], c.GPR()[7] = 99, LineSize, 4 }, test.code...)
-		expect(t, name+": success", c.cr[0] == crEQ, test.stored)
-		expect(t, name+": the store", memory[3] == 99, test.stored)
+		testenv.Expect(t, name+": success", c.cr[0] == crEQ, test.stored)
+		testenv.Expect(t, name+": the store", memory[3] == 99, test.stored)
 	}
 }
 
@@ -104,7 +98,7 @@ func TestStalls(t *testing.T) {
 		"fdiv": {0xfc221824, 13},
 	} {
 		c, _ := execute(t, func(c *CPU) { c.GPR()[4], c.GPR()[5] = math.MaxUint64, 1 }, test.word)
-		expect(t, "the stall of "+name, c.Clock-2*instructionCycles, test.stall)
+		testenv.Expect(t, "the stall of "+name, c.Clock-2*instructionCycles, test.stall)
 	}
 }
 
@@ -116,5 +110,5 @@ func TestRewrittenCodeRunsAfterIcbi(t *testing.T) {
 		18<<26|target|1, // bl
 		ppetest.D(36, 5, 4, 0), ppetest.X(982, 0, 0, 4), 18<<26|(target-12)|1, ppetest.SystemCall, 0, 0,
 		ppetest.D(14, 6, 6, 1), ppetest.Return)
-	expect(t, "r6", c.GPR()[6], 101)
+	testenv.Expect(t, "r6", c.GPR()[6], 101)
 }

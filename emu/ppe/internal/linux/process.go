@@ -53,6 +53,8 @@ type Process struct {
 	waiters []*Thread // on futexes, oldest first
 	signals
 
+	syscalls map[uint64]Syscall
+
 	symbols func() symbolTable
 	debug   func() *dwarf.Data
 
@@ -66,7 +68,7 @@ type Process struct {
 func Load(machine *emu.Machine, e *Executable, args, env []string) (*Process, error) {
 	p := &Process{
 		executable: e, machine: machine, memory: inside.Of(machine).Memory(), files: inside.Of(machine).Files(),
-		random: rand.NewChaCha8([32]byte{}), warned: map[string]bool{},
+		random: rand.NewChaCha8([32]byte{}), warned: map[string]bool{}, syscalls: syscallTable(e.wide),
 		symbols: sync.OnceValue(e.symbols),
 		debug: sync.OnceValue(func() *dwarf.Data {
 			debug, _ := e.file.DWARF() // it is optional

@@ -2,6 +2,7 @@ package linux
 
 import (
 	"fmt"
+	"maps"
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/guestfs"
@@ -31,7 +32,7 @@ func (t *Thread) systemCall() {
 	number := t.address(gpr[0])
 	call := t.Extra[number]
 	if call == nil {
-		call = syscallFor(number, t.executable.wide)
+		call = t.syscalls[number]
 	}
 	if call == nil {
 		t.cpu.PC -= 4
@@ -87,15 +88,14 @@ func refuse(deed string) Syscall {
 	}
 }
 
-func syscallFor(number uint64, wide bool) Syscall {
-	if call := syscalls32[number]; call != nil && !wide {
-		return call
+// syscallTable returns the system calls of one word size, by their numbers on PowerPC.
+func syscallTable(wide bool) map[uint64]Syscall {
+	table := commonSyscalls()
+	if !wide {
+		maps.Copy(table, syscalls32)
 	}
-	return syscalls[number]
+	return table
 }
-
-// syscalls are those of both word sizes, by their numbers on PowerPC.
-var syscalls map[uint64]Syscall
 
 // syscalls32 are those that only 32-bit programs have, or have in another form.
 var syscalls32 = map[uint64]Syscall{
@@ -125,9 +125,9 @@ func joined(args *[6]uint64, i int) *[6]uint64 {
 	return args
 }
 
-// The table is filled in here because clone, through the threads that it starts, refers back to it.
-func init() {
-	syscalls = map[uint64]Syscall{
+// commonSyscalls are those of both word sizes.
+func commonSyscalls() map[uint64]Syscall {
+	return map[uint64]Syscall{
 		// Files.
 		3: sysRead, 4: sysWrite, 145: sysReadv, 146: sysWritev, 179: sysPread, 180: sysPwrite,
 		6: sysClose, 19: sysLseek, 140: sysLlseek, 41: sysDup, 63: sysDup2, 316: sysDup2, 55: sysFcntl, 54: sysIoctl,
