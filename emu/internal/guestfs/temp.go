@@ -12,10 +12,12 @@ const maxTempBytes = 256 << 20
 
 // OpenTemp opens a nameless file for reading and writing. It lives in memory,
 // so it needs no folder and leaves nothing behind.
-func (f *FS) OpenTemp() (int, Errno) {
+func (f *FS) OpenTemp() (int, Errno) { return f.openStorage(&tempFile{total: &f.tempBytes}) }
+
+func (f *FS) openStorage(data storage) (int, Errno) {
 	fd, errno := f.free(0)
 	if errno == 0 {
-		f.install(fd, &file{flags: ReadWrite, data: &tempFile{total: &f.tempBytes}})
+		f.install(fd, &file{flags: ReadWrite, data: data})
 	}
 	return fd, errno
 }

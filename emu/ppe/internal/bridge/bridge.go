@@ -161,6 +161,15 @@ func (c *call) storeWord(addr uint64, word uint32) {
 	c.store(addr, binary.BigEndian.AppendUint32(nil, word))
 }
 
+// wait reports false if a signal ends it. Only a call that can safely start again may be interruptible.
+func (c *call) wait(what string, deadline uint64, interruptible bool, ready func() bool) bool {
+	if interruptible {
+		return c.Wait(what, deadline, ready) != guestfs.EINTR
+	}
+	c.Host.WaitUntil(what, deadline, ready)
+	return true
+}
+
 // remember gives an object of the library a page, whose address the program knows it by.
 func remember[T any](c *call, objects map[uint64]T, name string, object T) (uint64, errno) {
 	addr, status := c.Map(name, memory.PageSize)

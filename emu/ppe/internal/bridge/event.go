@@ -7,6 +7,7 @@ import (
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/emu/ppe/internal/linux"
 )
 
 // The events of a spe_event_unit_t. Each holds for as long as its cause does.
@@ -149,7 +150,9 @@ func waitForEvents(c *call, h *eventHandler) (uint64, errno) {
 	if milliseconds >= 0 {
 		deadline = c.Host.Now() + c.Machine().Cycles(time.Duration(milliseconds)*time.Millisecond)
 	}
-	c.Host.WaitUntil("an event of an SPE", deadline, func() bool { return slices.ContainsFunc(h.watches, watch.holds) })
+	if !c.wait("an event of an SPE", deadline, milliseconds < 0, func() bool { return slices.ContainsFunc(h.watches, watch.holds) }) {
+		return 0, linux.ErrAgain
+	}
 
 	var reported []watch
 	h.watches = slices.DeleteFunc(h.watches, func(w watch) bool {

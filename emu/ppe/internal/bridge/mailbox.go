@@ -2,9 +2,11 @@ package bridge
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/guestfs"
+	"github.com/spukit/spukit/emu/ppe/internal/linux"
 	"github.com/spukit/spukit/internal/inside"
 )
 
@@ -39,7 +41,9 @@ func (c *call) moveWords(x *context, behavior uint32, what string, ready emu.Eve
 			if behavior == waitForNone || behavior == waitForAny && moved > 0 {
 				break
 			}
-			c.waitInLine(x, what, ready)
+			if !c.waitInLine(x, what, ready, moved == 0) {
+				return 0, linux.ErrAgain
+			}
 		}
 		move(addr + 4*moved)
 	}
@@ -47,14 +51,16 @@ func (c *call) moveWords(x *context, behavior uint32, what string, ready emu.Eve
 }
 
 // waitInLine lets only the first of the threads that wait for a mailbox wake up.
-func (c *call) waitInLine(x *context, what string, ready emu.Events) {
+// It reports false if a signal has ended the wait, where one may.
+func (c *call) waitInLine(x *context, what string, ready emu.Events, interruptible bool) bool {
 	line := &x.readers
 	if ready == emu.InMailboxHasRoom {
 		line = &x.writers
 	}
 	*line = append(*line, c)
-	c.Host.WaitUntil(fmt.Sprintf(what, x.spe), emu.Forever, func() bool { return (*line)[0] == c && x.spe.Events()&ready != 0 })
-	*line = (*line)[1:]
+	served := c.wait(fmt.Sprintf(what, x.spe), emu.Forever, interruptible, func() bool { return (*line)[0] == c && x.spe.Events()&ready != 0 })
+	*line = slices.DeleteFunc(*line, func(other *call) bool { return other == c })
+	return served
 }
 
 func writeInMailbox(c *call, x *context) (uint64, errno) {

@@ -63,11 +63,7 @@ func (p *Process) withTwoPaths(a *[6]uint64, use func(from, to string) Errno) (u
 func sysOpenat(t *Thread, a *[6]uint64) (uint64, Errno) {
 	var fd int
 	name, _ := t.readName(a[1]) // withPath reports a bad one
-	if contents, exists := t.systemFile(name); exists {
-		fd, errno := t.files.OpenTemp()
-		if errno == 0 {
-			_, errno = t.files.WriteAt(fd, []byte(contents), 0)
-		}
+	if fd, exists, errno := t.openSystemFile(name, guestfs.OpenFlags(a[2])); exists {
 		return uint64(fd), errno
 	}
 	_, errno := t.withPath(a[0], a[1], func(path string) (errno Errno) {
@@ -129,8 +125,16 @@ func sysTruncate(t *Thread, a *[6]uint64) (uint64, Errno) {
 
 func sysChdir(t *Thread, a *[6]uint64) (uint64, Errno) { return t.withPath(a[0], a[1], t.files.Chdir) }
 func sysUnlink(t *Thread, a *[6]uint64) (uint64, Errno) {
-	return t.withPath(workingDir, a[0], t.files.Unlink)
+	return t.withPath(workingDir, a[0], t.unlink)
 }
+
+func (p *Process) unlink(path string) Errno {
+	if p.isHugePages(path) {
+		return 0 // it never had a name
+	}
+	return p.files.Unlink(path)
+}
+
 func sysRmdir(t *Thread, a *[6]uint64) (uint64, Errno) {
 	return t.withPath(workingDir, a[0], t.files.Rmdir)
 }
@@ -142,7 +146,7 @@ func sysUnlinkat(t *Thread, a *[6]uint64) (uint64, Errno) {
 	if a[2]&atRemoveDir != 0 {
 		return t.withPath(a[0], a[1], t.files.Rmdir)
 	}
-	return t.withPath(a[0], a[1], t.files.Unlink)
+	return t.withPath(a[0], a[1], t.unlink)
 }
 
 func sysSymlink(t *Thread, a *[6]uint64) (uint64, Errno) {

@@ -90,7 +90,7 @@ func (p *Process) Run(ctx context.Context) error {
 	err := p.machine.Run(ctx, func(kernel *emu.Thread) error {
 		defer p.writeBack(0, ^uint64(0))
 		kernel.Go(p.threads[0].run)
-		return p.keepTimer(kernel)
+		return p.keepTimers(kernel)
 	})
 	p.locateThreads(err)
 	return err

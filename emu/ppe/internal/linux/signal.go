@@ -15,17 +15,19 @@ type Signal uint8
 
 // The signals that the emulator gives a meaning.
 const (
-	SigIllegal Signal = 4
-	sigTrap    Signal = 5
-	sigAbort   Signal = 6
-	SigBus     Signal = 7
-	sigFloat   Signal = 8
-	sigKill    Signal = 9
-	SigSegment Signal = 11
-	sigPipe    Signal = 13
-	sigAlarm   Signal = 14
-	sigStop    Signal = 19
-	lastSignal Signal = 64
+	SigIllegal      Signal = 4
+	sigTrap         Signal = 5
+	sigAbort        Signal = 6
+	SigBus          Signal = 7
+	sigFloat        Signal = 8
+	sigKill         Signal = 9
+	SigSegment      Signal = 11
+	sigPipe         Signal = 13
+	sigAlarm        Signal = 14
+	sigStop         Signal = 19
+	sigVirtualAlarm Signal = 26
+	sigProfile      Signal = 27
+	lastSignal      Signal = 64
 )
 
 // A signalSet has bit n-1 for signal n.
@@ -65,7 +67,7 @@ type action struct {
 type signals struct {
 	actions    [lastSignal + 1]action
 	forAny     signalSet // pending, for whichever thread takes them
-	timer      timer
+	timers     [len(timerSignals)]timer
 	trampoline uint64 // where handlers return to, once mapped
 }
 

@@ -11,6 +11,7 @@ import (
 // Outcomes of a system call that never reach the program.
 const (
 	errRestart       Errno = -1 - iota // a signal came: EINTR, unless its handler asks for the call again
+	ErrAgain                           // a signal came, and after its handler the call is made again
 	errKeepRegisters                   // the call has set them itself
 )
 
@@ -45,6 +46,8 @@ func (t *Thread) systemCall() {
 	}
 	switch value, errno := call(t, &args); {
 	case errno == errKeepRegisters:
+	case errno == ErrAgain:
+		t.cpu.PC -= 4
 	case errno != errRestart:
 		t.setResult(value, errno)
 	case t.actions[nextSignal(t.deliverable())].flags&actionRestart != 0:
@@ -133,12 +136,13 @@ func commonSyscalls() map[uint64]Syscall {
 		6: sysClose, 19: sysLseek, 140: sysLlseek, 41: sysDup, 63: sysDup2, 316: sysDup2, 55: sysFcntl, 54: sysIoctl,
 		93: sysFtruncate, 94: sysFchmod, 108: sysFstat, 133: sysFchdir, 202: sysGetdents,
 		118: onOpenFile, 148: onOpenFile, 143: onOpenFile, 233: onOpenFile, 254: onOpenFile, // fsync, fdatasync, flock, fadvise
-		36: answer(0), // sync
 		42: sysPipe, 317: sysPipe2, 167: sysPoll, 281: longTime(sysPpoll), 280: longTime(sysPselect),
+		95: onOpenFile, 191: onOpenFile, 348: onOpenFile, 36: answer(0), // fchown, readahead, syncfs, sync
+		253: sysFstatfs64, 309: fail(guestfs.ENOTSUP), // glibc does without fallocate
 
 		// Paths.
 		5: atWorkingDir(sysOpenat), 286: sysOpenat, 8: sysCreat,
-		106: sysStat, 107: sysLstat, 291: sysFstatat,
+		252: sysStatfs64, 106: sysStat, 107: sysLstat, 291: sysFstatat,
 		33: atWorkingDir(sysAccessat), 298: sysAccessat, 439: sysAccessat,
 		85: atWorkingDir(sysReadlinkat), 296: sysReadlinkat,
 		39: atWorkingDir(sysMkdirat), 287: sysMkdirat,
@@ -170,6 +174,7 @@ func commonSyscalls() map[uint64]Syscall {
 
 		// The process and the system.
 		20: answer(guestfs.ProcessID), 64: answer(1), // getpid, getppid
+		65: answer(guestfs.ProcessID), 132: answer(guestfs.ProcessID), 147: answer(guestfs.ProcessID), 80: answer(0), // getpgrp, getpgid, getsid, getgroups
 		24: answer(guestfs.UserID), 47: answer(guestfs.UserID), 49: answer(guestfs.UserID), 50: answer(guestfs.UserID),
 		122: sysUname, 116: sysSysinfo, 190: sysGetrlimit, 325: sysPrlimit, 359: sysGetrandom, 171: sysPrctl,
 

@@ -2,6 +2,7 @@ package linux
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spukit/spukit/emu/internal/guestfs"
@@ -20,11 +21,48 @@ func (p *Process) Chips() int {
 // processors counts hardware threads, of which a PPE has two.
 func (p *Process) processors() int { return 2 * p.Chips() }
 
-// systemFile returns the made-up contents of the few files that programs expect of any system.
+// openSystemFile opens one of the few files that programs expect of any system. All are made up.
+func (p *Process) openSystemFile(path string, flags guestfs.OpenFlags) (fd int, exists bool, errno Errno) {
+	contents, isText := p.systemFile(path)
+	switch stream := slices.Index([]string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}, path); {
+	case stream >= 0:
+		fd, errno = p.files.Dup(stream, 0)
+	case path == "/dev/null":
+		fd, errno = p.files.OpenDevice(strings.NewReader(""))
+	case path == "/dev/zero":
+		fd, errno = p.files.OpenDevice(zeros{})
+	case path == "/dev/random" || path == "/dev/urandom":
+		fd, errno = p.files.OpenDevice(p.random)
+	case p.isHugePages(path) && flags&guestfs.Create != 0:
+		fd, errno = p.files.OpenTemp()
+	case isText:
+		if fd, errno = p.files.OpenTemp(); errno == 0 {
+			_, errno = p.files.WriteAt(fd, []byte(contents), 0)
+		}
+	default:
+		return 0, false, 0
+	}
+	return fd, true, errno
+}
+
+type zeros struct{}
+
+func (zeros) Read(p []byte) (int, error) {
+	clear(p)
+	return len(p), nil
+}
+
+// isHugePages reports whether a path is under /huge, where the Cell SDK's programs expect
+// hugetlbfs. They make a file there only to map it. A real folder of that name comes first.
+func (p *Process) isHugePages(path string) bool {
+	if !strings.HasPrefix(path, "/huge/") {
+		return false
+	}
+	return p.machine.Config().Dir == "" || p.files.Access("/huge", 0) != 0
+}
+
 func (p *Process) systemFile(path string) (contents string, exists bool) {
 	switch path {
-	case "/dev/null":
-		return "", true
 	case "/sys/devices/system/cpu/online", "/sys/devices/system/cpu/possible":
 		return fmt.Sprintf("0-%d\n", p.processors()-1), true
 	case "/proc/cpuinfo":
@@ -66,6 +104,27 @@ func sysSysinfo(t *Thread, args *[6]uint64) (uint64, Errno) {
 	return t.put(args[0], append(info, numbers(4, pageSize)...))
 }
 
+// putFileSystem describes an empty disk of 4 GiB, as a struct statfs64.
+func (p *Process) putFileSystem(addr uint64) (uint64, Errno) {
+	const blocks, longestName, flagsValid = 1 << 20, 255, 0x20
+	return p.put(addr, slices.Concat(p.Longs(0, guestfs.BlockSize), numbers(8, blocks, blocks, blocks, blocks, blocks),
+		numbers(8, 0), p.Longs(longestName, guestfs.BlockSize, flagsValid, 0, 0, 0, 0)))
+}
+
+func sysStatfs64(t *Thread, a *[6]uint64) (uint64, Errno) {
+	if _, errno := sysAccessat(t, &[6]uint64{workingDir, a[0]}); errno != 0 {
+		return 0, errno
+	}
+	return t.putFileSystem(a[2])
+}
+
+func sysFstatfs64(t *Thread, a *[6]uint64) (uint64, Errno) {
+	if _, errno := onOpenFile(t, a); errno != 0 {
+		return 0, errno
+	}
+	return t.putFileSystem(a[2])
+}
+
 // limit returns a resource limit, both soft and hard.
 func limit(resource uint64) uint64 {
 	const stack, openFiles = 3, 7
@@ -82,10 +141,8 @@ func sysGetrlimit(t *Thread, args *[6]uint64) (uint64, Errno) {
 	return t.put(args[1], t.Longs(limit(args[0]), limit(args[0])))
 }
 
+// sysPrlimit accepts a new limit and keeps the old.
 func sysPrlimit(t *Thread, args *[6]uint64) (uint64, Errno) {
-	if args[2] != 0 {
-		return 0, guestfs.EPERM
-	}
 	return t.offer(args[3], numbers(8, limit(args[1]), limit(args[1])))
 }
 

@@ -4,16 +4,14 @@ import (
 	"math"
 	"time"
 
-	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/internal/guestfs"
 )
 
 // Every clock, the calendar and the CPU clocks too, shows the simulated time since the run began.
 
 const (
-	clockTicks   = 100 // a second, for times
-	absoluteTime = 1   // a flag of clock_nanosleep
-	realTimer    = 0
+	clockTicks   = 100           // a second, for times
+	absoluteTime = 1             // a flag of clock_nanosleep
 	longestTime  = math.MaxInt32 // seconds
 )
 
@@ -119,64 +117,6 @@ func sysClockNanosleep(t *Thread, args *[6]uint64, size timeSize) (uint64, Errno
 	}
 	if errno = t.sleep(deadline); errno != 0 && !absolute {
 		t.offer(args[3], size.encode(t.until(deadline), time.Nanosecond))
-	}
-	return 0, errno
-}
-
-// A timer is ITIMER_REAL, in cycles. It is off when due is 0.
-type timer struct{ due, interval uint64 }
-
-// keepTimer sends SIGALRM whenever the timer is due. It returns only if that ends the program.
-func (p *Process) keepTimer(kernel *emu.Thread) error {
-	for {
-		set, deadline := p.timer, emu.Forever
-		if set.due != 0 {
-			deadline = set.due
-		}
-		if kernel.WaitUntil("", deadline, func() bool { return p.timer != set }) {
-			continue
-		}
-		if p.timer.due = 0; set.interval != 0 {
-			p.timer.due = kernel.Now() + set.interval
-		}
-		if err := p.send(sigAlarm, nil); err != nil {
-			return err
-		}
-		kernel.Sleep(1) // lets a thread take it
-	}
-}
-
-func (p *Process) setTimer(cycles, interval uint64) {
-	if p.timer = (timer{interval: interval}); cycles != 0 {
-		p.timer.due = p.machine.Now() + cycles
-	}
-}
-
-func sysAlarm(t *Thread, args *[6]uint64) (uint64, Errno) {
-	left := t.until(t.timer.due)
-	t.setTimer(t.machine.Cycles(time.Duration(uint32(args[0]))*time.Second), 0)
-	return uint64((left + time.Second - 1) / time.Second), 0
-}
-
-func sysGetitimer(t *Thread, args *[6]uint64, size timeSize) (uint64, Errno) {
-	if args[0] != realTimer {
-		return 0, guestfs.EINVAL
-	}
-	interval, left := t.machine.Duration(t.timer.interval), t.until(t.timer.due)
-	return t.offer(args[1], append(size.encode(interval, time.Microsecond), size.encode(left, time.Microsecond)...))
-}
-
-func sysSetitimer(t *Thread, args *[6]uint64, size timeSize) (uint64, Errno) {
-	var cycles [2]uint64 // the interval, then the first wait
-	for i := range cycles {
-		var errno Errno
-		if cycles[i], errno = t.readTime(args[1]+uint64(2*i)*uint64(size), size, time.Microsecond); errno != 0 {
-			return 0, errno
-		}
-	}
-	_, errno := sysGetitimer(t, &[6]uint64{args[0], args[2]}, size)
-	if errno == 0 {
-		t.setTimer(cycles[1], cycles[0])
 	}
 	return 0, errno
 }

@@ -2,6 +2,8 @@
  * call. Only callbacks stay here, as they are C functions. It compiles as C or C++. */
 #include "libspe2.h"
 
+#include <pthread.h>
+
 #ifdef __cplusplus
 extern "C"
 #endif
@@ -23,6 +25,15 @@ enum {
 })
 #define NUMBER(...) ((int)HOST(__func__, __VA_ARGS__))
 #define POINTER(type, ...) ((type)or_null(HOST(__func__, __VA_ARGS__)))
+
+/* A call that waits is a cancellation point. */
+#define WAIT(...) __extension__({ \
+	int type, result; \
+	pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, &type); \
+	result = NUMBER(__VA_ARGS__); \
+	pthread_setcanceltype(type, NULL); \
+	result; \
+})
 
 static long or_null(long result) { return result == -1 ? 0 : result; }
 
@@ -47,12 +58,12 @@ int spe_cpu_info_get(int what, int node) { return NUMBER(ARG(what), ARG(node)); 
 
 int spe_in_mbox_write(spe_context_ptr_t spe, unsigned int *words, int count, unsigned int behavior)
 {
-	return NUMBER(ARG(spe), ARG(words), ARG(count), behavior);
+	return WAIT(ARG(spe), ARG(words), ARG(count), behavior);
 }
 
 int spe_out_intr_mbox_read(spe_context_ptr_t spe, unsigned int *words, int count, unsigned int behavior)
 {
-	return NUMBER(ARG(spe), ARG(words), ARG(count), behavior);
+	return WAIT(ARG(spe), ARG(words), ARG(count), behavior);
 }
 
 int spe_out_mbox_read(spe_context_ptr_t spe, unsigned int *words, int count) { return NUMBER(ARG(spe), ARG(words), ARG(count)); }
@@ -89,7 +100,7 @@ int spe_stop_info_read(spe_context_ptr_t spe, spe_stop_info_t *stop) { return NU
 
 int spe_event_wait(spe_event_handler_ptr_t handler, spe_event_unit_t *units, int most, int milliseconds)
 {
-	return NUMBER(ARG(handler), ARG(units), ARG(most), ARG(milliseconds));
+	return WAIT(ARG(handler), ARG(units), ARG(most), ARG(milliseconds));
 }
 
 typedef int callback(void *ls, unsigned int offset);
