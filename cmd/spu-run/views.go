@@ -11,6 +11,7 @@ import (
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/report"
 	"github.com/spukit/spukit/internal/command"
+	"github.com/spukit/spukit/internal/english"
 	"github.com/spukit/spukit/internal/textfile"
 )
 
@@ -109,10 +110,15 @@ func (v *views) finish(m *emu.Machine) error {
 	if v.recorder != nil {
 		r := v.recorder.Report(m)
 		r.Rescheduled = v.rescheduled
-		if v.ctx.Bool("explain") {
+		explain, stats := v.ctx.Bool("explain"), v.ctx.Bool("stats")
+		if result := m.Result(); len(result.SPEs) == 0 && (explain || stats) {
+			fmt.Fprintf(v.stderr, "No SPE ran in the program's %s.\n", english.Count(result.Cycles, "cycle"))
+			explain, stats = false, false
+		}
+		if explain {
 			show(r.WriteExplanation)
 		}
-		if v.ctx.Bool("stats") {
+		if stats {
 			show(r.WriteStats)
 		}
 		if v.ctx.IsSet("profile") {

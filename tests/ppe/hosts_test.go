@@ -57,12 +57,20 @@ func (target target) testLibspe2(t *testing.T) {
 	must(t, dir, "spu-ld", "--runtime", "probe.o", "-o", "probe.elf")
 	must(t, dir, "ppu-embedspu", "-m"+target.bits, "probe", "probe.elf", "embedded.o")
 	must(t, dir, "ppu-embedspu", "--write-libspe2", "lib")
-	must(t, dir, target.gcc, "-g", "-std=c89", "-Wall", "-Wextra", "-c", "lib/libspe2.c")
+	must(t, dir, target.gcc, "-g", "-std=c89", "-Wall", "-Wextra", "-c", "lib/libspe2.c", "lib/libmisc.c")
 	flags := []string{"-g", "-Ilib", "embedded.o", "libspe2.o"}
 
 	api := try(t, dir, "", "spu-run", "--dir=.", "--max-cycles=1e9", target.compile(t, dir, "api", append(flags, "-O2")...))
 	if api.status != 0 || api.stdout != "announced: from the SPE\ncleaned up\n" {
 		t.Errorf("api.c: status %d\n%s%s", api.status, api.stdout, api.stderr)
+	}
+
+	// The source is as a Makefile of the SDK's day would compile it.
+	wrapper := "lib/bin/ppu" + strings.TrimSuffix(target.bits, "64") + "-gcc"
+	must(t, dir, wrapper, "-c", testdata(t, "sdk.c"))
+	must(t, dir, wrapper, "-lspe2", "sdk.o", "embedded.o", "-lmisc", "-lspe2", "-lpthread", "-o", "sdk")
+	if got := must(t, dir, "spu-run", "--max-cycles=1e9", "sdk"); got != "done, with pointers of "+target.bits+" bits\n" {
+		t.Errorf("sdk.c prints\n%s", got)
 	}
 
 	mistakes := target.compile(t, dir, "mistakes", flags...)
@@ -78,12 +86,16 @@ func (target target) testLibspe2(t *testing.T) {
 		"wait":     {126, `deadlock.*waits for a word in the interrupt mailbox of SPE 0.*mistakes.c:29`},
 		"open":     {1, `warning: .*"probe.elf".*--dir`},
 		"call":     {126, `mistakes.c:33: error: the PPE program makes system call 115, which is not emulated.*swapoff`},
-		"assert":   {126, `Assertion .argc == 0. failed.*mistakes.c:34: error: the PPE program aborted`},
+		"assert":   {126, `Assertion .!spe. failed.*mistakes.c:34: error: the PPE program aborted`},
 	} {
 		got := try(t, dir, "", "spu-run", mistakes, "--", mistake)
 		if got.status != want.status || got.stdout != "so far so good\n" || !regexp.MustCompile("(?s)"+want.message).MatchString(got.stderr) {
 			t.Errorf("%s: got %+v, want %+v", mistake, got, want)
 		}
+	}
+
+	if got := try(t, dir, "", "spu-run", "--stats", "--explain", "mistakes", "--", "idle"); !regexp.MustCompile(`^No SPE ran.*\nPPE: instructions \d+, threads 1\n$`).MatchString(got.stderr) {
+		t.Errorf("the views of a host without SPEs: %+v", got)
 	}
 
 	must(t, dir, target.gcc, "-o", "dynamic", testdata(t, "integer.c"))

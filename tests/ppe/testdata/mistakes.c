@@ -10,7 +10,7 @@ extern unsigned probe_echo, probe_fetch, probe_halt;
 
 int main(int argc, char **argv)
 {
-	spe_context_ptr_t spe = spe_context_create(0, NULL);
+	spe_context_ptr_t spe = strcmp(argv[1], "idle") ? spe_context_create(0, NULL) : NULL;
 	int *volatile null = NULL;
 	unsigned word;
 	spe_program_load(spe, &probe);
@@ -31,5 +31,5 @@ int main(int argc, char **argv)
 		return !spe_image_open("probe.elf");
 	if (!strcmp(argv[1], "call"))
 		return swapoff("");
-	assert(argc == 0);
+	assert(!spe);
 }
