@@ -5,13 +5,16 @@ import (
 	stdelf "debug/elf"
 	"encoding/binary"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spukit/spukit"
+	"github.com/spukit/spukit/asm"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/elf/embed"
+	"github.com/spukit/spukit/elf/link"
 )
 
 const slots = `
@@ -128,4 +131,23 @@ func FuzzImages(f *testing.F) {
 			}
 		}
 	})
+}
+
+// The example's image is a stored file, which go generate makes.
+func TestExampleImageIsUpToDate(t *testing.T) {
+	source, err := os.ReadFile("testdata/double.s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	object, _, err := asm.Assemble("testdata/double.s", source, asm.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	linked, err := link.Link([]link.Input{link.Object(object)}, link.Options{Output: "testdata/double.elf", StripSymbols: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(linked.Image.Data, kernel) {
+		t.Error("testdata/double.elf is not what double.s builds to: run go generate ./elf/embed")
+	}
 }
