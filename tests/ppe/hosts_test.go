@@ -2,6 +2,7 @@ package ppe_test
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -117,5 +118,30 @@ func BenchmarkMinimalHost(b *testing.B) {
 	must(b, dir, "make", "-s")
 	for b.Loop() {
 		must(b, dir, "spu-run", "--dir=_build", "_build/64/host")
+	}
+}
+
+// testFooter builds an example with Makefiles in the style of the SDK's.
+func (target target) testFooter(t *testing.T) {
+	dir, wide := filepath.Join(copyExamples(t), "mailboxes"), strings.TrimPrefix(target.bits, "32")
+	top := filepath.Join(t.TempDir(), "sdk")
+	must(t, dir, "ppu-embedspu", "--write-libspe2", top)
+	const footer = "\ninclude $(CELL_TOP)/buildutils/make.footer\n"
+	if err := errors.Join(
+		os.Mkdir(filepath.Join(dir, "spu"), 0o777),
+		os.Rename(filepath.Join(dir, "kernel.s"), filepath.Join(dir, "spu", "kernel.s")),
+		os.WriteFile(filepath.Join(dir, "spu", "Makefile"), []byte("PROGRAMS_spu := kernel\nLIBRARY_embed"+wide+" := kernel.a"+footer), 0o666),
+		os.WriteFile(filepath.Join(dir, "Makefile"), []byte("DIRS := spu\nPROGRAM_ppu"+wide+" := whole\nIMPORTS := spu/kernel.a -lspe2 -lpthread"+footer), 0o666),
+	); err != nil {
+		t.Fatal(err)
+	}
+	must(t, dir, "make", "CELL_TOP="+top)
+	want, err := os.ReadFile(filepath.Join(dir, "expected.txt"))
+	if got := must(t, dir, "spu-run", "--max-cycles=1e8", "whole"); err != nil || got != string(want) {
+		t.Errorf("it prints\n%s%v", got, err)
+	}
+	must(t, dir, "make", "CELL_TOP="+top, "clean")
+	if left, _ := filepath.Glob(filepath.Join(dir, "spu", "*")); len(left) != 2 {
+		t.Errorf("make clean leaves %s", left)
 	}
 }
