@@ -8,6 +8,7 @@ import (
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/study"
 	ackley "github.com/spukit/spukit/kernels/ackley/host"
+	aes "github.com/spukit/spukit/kernels/aes/host"
 	balance "github.com/spukit/spukit/kernels/balance/host"
 	bandwidth "github.com/spukit/spukit/kernels/bandwidth/host"
 	bilinear "github.com/spukit/spukit/kernels/bilinear/host"
@@ -20,6 +21,7 @@ import (
 	montecarlo "github.com/spukit/spukit/kernels/montecarlo/host"
 	multiply "github.com/spukit/spukit/kernels/multiply/host"
 	sar "github.com/spukit/spukit/kernels/sar/host"
+	sat "github.com/spukit/spukit/kernels/sat/host"
 	stride "github.com/spukit/spukit/kernels/stride/host"
 	tsp "github.com/spukit/spukit/kernels/tsp/host"
 )
@@ -31,6 +33,7 @@ func All() []*study.Study {
 		md.Study(),
 		mdlaunch.Study(),
 		montecarlo.Study(),
+		sat.Study(),
 		ackley.Study(),
 		tsp.Study(),
 		covariance.Study(),
@@ -46,6 +49,7 @@ func All() []*study.Study {
 		// Espeland
 		multiply.Study(),
 		matmul.Study(),
+		aes.Study(),
 		bandwidth.Study(),
 		balance.Study(),
 		grayscale.Study(),

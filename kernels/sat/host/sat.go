@@ -1,0 +1,180 @@
+// Package host drives the sat study: GSAT and WalkSAT on one SPE.
+package host
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/spukit/spukit/internal/study"
+)
+
+// Study describes the study.
+func Study() *study.Study {
+	stage := func(name, change string) study.Stage {
+		return study.Stage{Name: name, Change: change, Sources: []string{"sat/" + name + ".s", "sat/driver.s"}}
+	}
+	return &study.Study{
+		Name: "sat", Title: "Local search for satisfiability", Authors: study.Alam,
+		Stages: []study.Stage{
+			stage("plain", "a loop over the clauses' numbers"),
+			stage("indexing", "a pointer, and lists of addresses"),
+			stage("unrolled", "unrolled by 4, with one load for four addresses"),
+			stage("grouped", "the reads, the changes and the writes grouped"),
+		},
+		Unit:  "variables",
+		Sizes: study.Sizes{Min: 3, Small: 50, Default: 250, Published: 250, Max: 950},
+		Options: []study.Option{
+			{Name: "gsat", Usage: "0 for WalkSAT, 1 for GSAT", Range: study.Range{Max: 1}},
+			{Name: "noise", Usage: "chance of a random flip, in percent", Range: study.Range{Default: 50, Max: 100}},
+			{Name: "flips", Usage: "flips before a fresh start", Range: study.Range{Min: 1, Default: 100_000, Max: 10_000_000}},
+			{Name: "tries", Usage: "starts before giving up", Range: study.Range{Min: 1, Default: 5, Max: 200}},
+		},
+		Input:  "a formula in DIMACS CNF",
+		Output: "the values that satisfy it, as in the SAT competitions",
+		Error: "how many of the values, the count of flips and the count of false clauses differ from those of the same search in Go, " +
+			"or from what the formula gives.",
+		Run:       run,
+		Published: published,
+	}
+}
+
+func run(t *study.Trial) (study.Outcome, error) {
+	random := t.Rand()
+	s := settings{gsat: t.Options["gsat"] == 1, noise: t.Options["noise"] << 16 / 100, flips: t.Options["flips"], tries: t.Options["tries"]}
+	for i := range s.dice {
+		s.dice[i] = study.NewStream(random)
+	}
+	name, f, err := problem(t, random)
+	if err != nil {
+		return study.Outcome{}, err
+	}
+	symbol, ok := t.Image.Lookup("formula")
+	if !ok {
+		return study.Outcome{}, errors.New("the kernel has no symbol formula")
+	}
+	l, err := layOut(f, symbol.Value, s.gsat, t.Stage == "plain")
+	if err != nil {
+		return study.Outcome{}, fmt.Errorf("%s: %w", name, err)
+	}
+	got, err := search(t, l, f.variables, s)
+	if err != nil {
+		return study.Outcome{}, err
+	}
+	reference := newWalk(f, s)
+	want, err := reference.search(t.Context())
+	if err != nil {
+		return study.Outcome{}, err
+	}
+	outcome := study.Outcome{
+		Answer: got.values, Size: f.variables, File: formatAnswer(got),
+		Error:   differences(append(got.numbers(), got.falseClauses), append(want.numbers(), f.countFalse(got.values))),
+		Summary: fmt.Sprintf("satisfied after %d flips", got.flips),
+		Values:  map[string]float64{"flips": float64(got.flips), "updates": float64(reference.updates), "false_clauses": float64(got.falseClauses)},
+	}
+	if got.falseClauses > 0 {
+		outcome.Summary = fmt.Sprintf("no answer in %d flips, with %d of the clauses still false; there may be none, or more flips or tries may find one",
+			got.flips, got.falseClauses)
+	}
+	return outcome, nil
+}
+
+func (a answer) numbers() []int {
+	numbers := append(make([]int, len(a.values)), a.flips, a.falseClauses)
+	for i, value := range a.values {
+		if value {
+			numbers[i] = 1
+		}
+	}
+	return numbers
+}
+
+func differences(got, want []int) (n float64) {
+	for i := range want {
+		if got[i] != want[i] {
+			n++
+		}
+	}
+	return n
+}
+
+func problem(t *study.Trial, random *rand.Rand) (name string, f formula, err error) {
+	if t.Input == nil {
+		return "the random formula", planted(t.Size, random), nil
+	}
+	f, err = parseDIMACS(t.Input.Name, t.Input.Data)
+	return t.Input.Name, f, err
+}
+
+// planted returns random clauses of three literals, 4.26 for each variable as in SATLIB's hard sets. Some hidden values
+// satisfy them all, and so do the opposite values, so that the signs of the literals give no hint.
+func planted(variables int, random *rand.Rand) formula {
+	hidden := make([]bool, variables)
+	for v := range hidden {
+		hidden[v] = random.IntN(2) == 1
+	}
+	f := formula{variables: variables}
+	for len(f.clauses) < variables*426/100 {
+		var clause []literal
+		holding := 0
+		for len(clause) < 3 {
+			l := literal((random.IntN(variables) + 1) * (2*random.IntN(2) - 1))
+			if slices.Contains(clause, l) || slices.Contains(clause, -l) {
+				continue
+			}
+			if clause = append(clause, l); l.holds(hidden) {
+				holding++
+			}
+		}
+		if holding == 1 || holding == 2 {
+			f.clauses = append(f.clauses, clause)
+		}
+	}
+	return f
+}
+
+// search runs the kernel.
+func search(t *study.Trial, l *layout, variables int, s settings) (answer, error) {
+	const totalsWords = 8 // a quadword each for the flips and the false clauses
+	words := make([]uint32, totalsWords+variables*variableWords)
+	job := t.PutFields("job", t.Put("formula", l.words), uint32(len(l.words)*wordBytes), t.Put("answer", words), uint32(variables),
+		l.clauses, l.padding, l.falseList, l.falseEnd, l.changed,
+		uint32(t.Options["gsat"]), uint32(s.noise), uint32(s.flips), uint32(s.tries), study.Quadwords(s.dice))
+	t.Traffic = uint64(s.tries * len(l.words) * wordBytes)
+	if err := t.Execute(job); err != nil {
+		return answer{}, err
+	}
+	if err := t.Get("answer", words); err != nil {
+		return answer{}, err
+	}
+	a := answer{flips: int(words[0]), falseClauses: int(words[4])}
+	for variable := range slices.Chunk(words[totalsWords:], variableWords) {
+		a.values = append(a.values, variable[valueWord] == 1)
+	}
+	return a, nil
+}
+
+func published(l *study.Lab) {
+	chart := study.Chart{Name: "flips", Title: "The cost of a flip", YLabel: "cycles", Labels: []string{"plain", "indexing", "unrolled", "grouped"}}
+	steps := []string{"Simpler indexing", "Unrolling by 4", "Grouping reads, changes and writes"}
+	for gsat, algorithm := range []string{"WalkSAT", "GSAT"} {
+		series := study.Series{Name: algorithm}
+		var before study.Result
+		for i, stage := range chart.Labels {
+			r := l.Run(study.Params{Stage: stage, Options: map[string]int{"gsat": gsat}})
+			series.Y = append(series.Y, float64(r.Cycles)/max(r.Values["flips"], 1))
+			if i > 0 {
+				l.Claim(study.Figure{
+					What: algorithm + ": " + steps[i-1], Published: "faster",
+					Ours: study.Format(r.SpeedupOver(before)) + "×", Reproduced: r.Cycles < before.Cycles,
+					Reason: fmt.Sprintf("A flip, with its %.1f updates, goes from %.0f cycles to %.0f. Waits for results are then %.0f%% of the time, and missed branches %.0f%%.",
+						r.Values["updates"]/max(r.Values["flips"], 1), series.Y[i-1], series.Y[i], r.Percent("dependency"), r.Percent("branch_miss")),
+				})
+			}
+			before = r
+		}
+		chart.Series = append(chart.Series, series)
+	}
+	l.Chart(chart)
+}
