@@ -18,6 +18,7 @@ import (
 	mdlaunch "github.com/spukit/spukit/kernels/md-launch/host"
 	md "github.com/spukit/spukit/kernels/md/host"
 	milc "github.com/spukit/spukit/kernels/milc/host"
+	models "github.com/spukit/spukit/kernels/models/host"
 	montecarlo "github.com/spukit/spukit/kernels/montecarlo/host"
 	multiply "github.com/spukit/spukit/kernels/multiply/host"
 	sar "github.com/spukit/spukit/kernels/sar/host"
@@ -55,6 +56,7 @@ func All() []*study.Study {
 		grayscale.Study(),
 
 		// Karlsson
+		models.Study(),
 	}
 }
 

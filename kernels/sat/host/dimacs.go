@@ -32,7 +32,7 @@ func parseDIMACS(name string, data []byte) (formula, error) {
 	}
 	var p dimacsParser
 	number := 0
-	for line := range strings.Lines(string(text)) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
 		number++
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "%") && p.variables > 0 {

@@ -22,6 +22,7 @@ func TestOrdinaryFiles(t *testing.T) {
 	for _, text := range []string{
 		tidy, satlib, utf16, "\ufeff" + tidy, tidy + "0\n",
 		strings.ReplaceAll(satlib, "\n", "\r\n"),
+		strings.ReplaceAll(satlib, "\n", "\r"),
 		strings.ReplaceAll(tidy, " ", "\t"),
 		"c caf\xe9\n\np cnf 3 2\n1\n-2\n0 -1 c the second\ncomment\n2 +3",
 		"p cnf 3 3\n-2 1 -2 0\n3 1 -3 0\n3 2 -1 0",

@@ -50,7 +50,20 @@ func TestEachStepHelps(t *testing.T) {
 	}
 }
 
-// The clauses have any length, repeats and opposites. Few variables make many clauses share a score.
+// With so many short clauses, the four of a group often share a score, in every pattern. A lost update turns the search off the reference's path.
+func TestClausesThatShareAScore(t *testing.T) {
+	const variables = 16
+	random := rand.New(rand.NewPCG(1, 1))
+	var clauses [][]literal
+	for range 400 {
+		v := random.IntN(variables)
+		neighbour := (v + 1 + random.IntN(2)) % variables
+		clauses = append(clauses, []literal{literal((v + 1) * (2*random.IntN(2) - 1)), literal((neighbour + 1) * (2*random.IntN(2) - 1))})
+	}
+	studytest.Run(t, Study(), study.Params{Input: file(dimacs(variables, clauses)), Options: options{"noise": 10, "flips": 300, "tries": 1}})
+}
+
+// The clauses have any length, repeats and opposites.
 func TestAnswersSatisfyTheFile(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, variables := range []int{1, 6, 29} {
