@@ -5,6 +5,7 @@
 package spukit
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,6 +24,8 @@ import (
 type Options struct {
 	// Call names the function that the program is for. It then gets no start-up code, and needs no main.
 	Call string
+	// AutoOverlay moves code into overlays if the program does not fit, as in [link.OverlayOptions].
+	AutoOverlay bool
 
 	// IncludeDirs, Defines, Symbols and ReadFile are as in [asm.Options].
 	IncludeDirs []string
@@ -56,12 +59,12 @@ func Build(files []File, options Options) (image *elf.Image, warnings asm.Diagno
 	}
 	image, err = b.link(files[0].Name)
 	if more, ok := errors.AsType[diag.List](err); ok {
-		err = append(b.messages, more...)
+		err = b.quoted(append(b.messages, more...))
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	return image, b.messages, nil
+	return image, b.quoted(b.messages), nil
 }
 
 // BuildFS is [Build] for files of a file system, such as [Kernels] or one made by go:embed.
@@ -121,6 +124,9 @@ func (b *builder) add(file File) error {
 	if all, ok := errors.AsType[diag.List](err); ok {
 		warnings, err = all, nil // go on, so that one run reports on every file
 	}
+	if object != nil {
+		warnings = append(warnings, openEnds(object)...)
+	}
 	b.messages = append(b.messages, warnings...)
 	b.addObject(object)
 	return err
@@ -137,7 +143,9 @@ func (b *builder) link(name string) (*elf.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := link.Link(append(b.inputs, Runtime()), link.Options{Output: name, Entry: entry, Undefined: []string{entry}})
+	result, err := link.Link(append(b.inputs, Runtime()), link.Options{
+		Output: name, Entry: entry, Undefined: []string{entry}, Overlays: link.OverlayOptions{Auto: b.options.AutoOverlay},
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -158,6 +166,27 @@ func (b *builder) attach(image *elf.Image) {
 			image.AttachSource(source.Name, text)
 		}
 	}
+}
+
+// quoted gives its source line to each message that knows only the number, as the linker's do.
+func (b *builder) quoted(messages diag.List) diag.List {
+	for i := range messages {
+		d := &messages[i]
+		if at := slices.IndexFunc(b.sources, func(s asm.Source) bool { return s.Name == d.File }); at >= 0 && d.Source == "" {
+			d.Source = lineOf(b.sources[at].Text, d.Line)
+		}
+	}
+	return messages
+}
+
+func lineOf(data []byte, number int) string {
+	text, _ := textfile.Decode(data) // it has been assembled
+	for line := range bytes.Lines(text) {
+		if number--; number == 0 {
+			return strings.TrimRight(string(line), "\r\n")
+		}
+	}
+	return ""
 }
 
 // entry returns the symbol where the image starts.

@@ -17,11 +17,12 @@ type assembler struct {
 	budget
 
 	// What is being read.
-	inputs     []*input
-	input      *input // the last of inputs
-	files      map[string]*includedFile
-	conditions []condition
-	ended      bool // by .end
+	inputs        []*input
+	input         *input // the last of inputs
+	files         map[string]*includedFile
+	libraryMacros map[string]string // the file of each, read for the first unknown word
+	conditions    []condition
+	ended         bool // by .end
 
 	// The current statement.
 	text      string // that its spans refer to
@@ -303,6 +304,9 @@ func (a *assembler) unknownWord() error {
 	p.unknownWord = true
 	if advice := foreignWords[lower]; advice != "" {
 		return p.note("%s", advice)
+	}
+	if file := a.fileWithMacro(lower); file != "" {
+		return p.note("it is a macro of the runtime: put .include %q before it", file)
 	}
 	if p.addSuggestion(lower, slices.Values(a.knownWords(word[0] == '.'))); len(p.notes) == 0 && a.input.scanner.Peek() == '\n' {
 		p.addNote("a label needs a colon after it")

@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,8 +11,8 @@ import (
 	"syscall"
 
 	"github.com/spukit/spukit/asm/internal/cpp"
-	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/filekind"
 	"github.com/spukit/spukit/internal/textfile"
 )
 
@@ -41,47 +40,15 @@ func decode(source Source) (string, error) {
 	if len(source.Text) > textfile.MaxSize {
 		return "", textfile.ErrTooLarge
 	}
-	if kind := kindOfFile(source); kind != "" {
-		return "", fmt.Errorf("this is %s, not assembly source", kind)
-	}
-	data, err := textfile.Decode(source.Text)
+	data, err := filekind.Text(source.Name, source.Text, "assembly source")
 	if err != nil {
 		return "", err
-	}
-	if at := bytes.IndexByte(data[:min(len(data), 1024)], 0); at >= 0 {
-		return "", fmt.Errorf("this is a binary file, or UTF-16 without a byte-order mark, not assembly source (byte %d is zero)", at)
 	}
 	text := string(data)
 	if strings.IndexByte(text, '\r') >= 0 {
 		text = lineEnds.Replace(text)
 	}
 	return strings.TrimSuffix(text, "\x1a"), nil // DOS's end of file
-}
-
-// kindOfFile names what people give an assembler by mistake.
-func kindOfFile(source Source) string {
-	switch elf.Identify(source.Text) {
-	case elf.ObjectFile:
-		return "an SPU object file, for spu-ld"
-	case elf.ImageFile:
-		return "an SPU executable, for spu-run"
-	case elf.ArchiveFile:
-		return "an archive, for spu-ld"
-	case elf.ForeignFile:
-		return "an ELF file for another processor"
-	}
-	for magic, kind := range map[string]string{
-		"%PDF-": "a PDF document", `{\rtf`: "a rich-text (RTF) document", "PK\x03\x04": "a ZIP archive or an office document",
-		"\x1f\x8b": "a gzip file", "<!DOCTYPE": "a web page", "<!doctype": "a web page", "<html": "a web page", "<?xml": "an XML document",
-	} {
-		if bytes.HasPrefix(source.Text, []byte(magic)) {
-			return kind
-		}
-	}
-	if slices.Contains([]string{".c", ".cc", ".cpp", ".cxx"}, filepath.Ext(source.Name)) && bytes.Contains(source.Text, []byte("{")) {
-		return "C or C++, for a compiler"
-	}
-	return ""
 }
 
 type includedFile struct {
@@ -114,7 +81,34 @@ func (a *assembler) findFile(name string, folders []string) (*includedFile, erro
 			return file, err
 		}
 	}
+	if macros := strings.TrimSuffix(path.Base(name), path.Ext(name)) + ".inc"; slices.Contains(a.macroFiles(), macros) {
+		return nil, fmt.Errorf("cannot find %s; did you mean the runtime's %s?", name, macros)
+	}
 	return nil, fmt.Errorf("cannot find %s; name its folder with -I", name)
+}
+
+// macroFiles lists the library's files of macros.
+func (a *assembler) macroFiles() (names []string) {
+	if a.options.Library != nil {
+		names, _ = fs.Glob(a.options.Library, "*.inc") // the pattern is well formed
+	}
+	return names
+}
+
+// fileWithMacro returns the file of the library that defines a macro, or "".
+func (a *assembler) fileWithMacro(macro string) string {
+	if a.libraryMacros == nil {
+		a.libraryMacros = map[string]string{}
+		for _, name := range a.macroFiles() {
+			text, _ := fs.ReadFile(a.options.Library, name) // one that cannot be read gives no advice
+			for line := range strings.Lines(string(text)) {
+				if words := strings.Fields(line); len(words) > 1 && words[0] == ".macro" {
+					a.libraryMacros[words[1]] = name
+				}
+			}
+		}
+	}
+	return a.libraryMacros[macro]
 }
 
 // loadFile reads a file at most once.

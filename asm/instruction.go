@@ -32,7 +32,11 @@ type encoder struct {
 func (a *assembler) instruction(m *isa.Mnemonic) error {
 	e := encoder{mnemonic: m, word: m.Word}
 	err := a.encode(&e)
-	if a.fragment.section.kind == elf.NoBits {
+	if s := a.fragment.section; s.kind == elf.NoBits {
+		if s.refusedCode { // one forgotten .text is one mistake
+			return err
+		}
+		s.refusedCode = true
 		return a.noContents()
 	}
 	if err == nil && e.pending > 0 && a.branchInfo != 0 && m.Op.Info().Has(isa.Branch) {
@@ -75,10 +79,12 @@ func (a *assembler) encode(e *encoder) error {
 			return err
 		}
 	}
-	if e.style == withDollar|withoutDollar && !m.Op.Info().Has(isa.Channel) {
+	if e.style == withDollar|withoutDollar {
 		p := problemAt(a.statementSpan(), "some registers here have a $ and some do not, so a number may have been meant as a constant")
 		if immediate := isa.Lookup(m.Name + "i"); immediate != nil {
 			p.addNote("%s takes a constant", immediate.Name)
+		} else if m.Op == isa.WRCH {
+			p.addNote("wrch takes a register: load a constant into one with il or ila")
 		}
 		a.warn(p)
 	}
@@ -116,6 +122,9 @@ func (a *assembler) encodeField(e *encoder, i int, field *isa.Operand) error {
 		return a.immediate(e, &a.operands[i], field)
 	}
 	n, err := a.register(operand, field.Kind, &e.style)
+	if field.Kind == isa.ChannelNumber {
+		e.style &^= withoutDollar // a channel is often a plain number
+	}
 	e.word |= field.Encode(n)
 	return err
 }
@@ -127,6 +136,8 @@ func (a *assembler) immediate(e *encoder, operand *syntax.Operand, field *isa.Op
 		p := problemAt(span, "expected an offset and a register, such as 16($sp)")
 		if text := span.In(a.text); strings.HasPrefix(text, "(") {
 			p.addNote("the offset cannot be left out: write 0%s", text)
+		} else if op := e.mnemonic.Op; (op == isa.LQD || op == isa.STQD) && a.tokens[operand.First].Kind == syntax.Name {
+			p.addNote("%sr takes a label", strings.TrimSuffix(e.mnemonic.Name, "d"))
 		}
 		return p
 	case operand.Base != nil && field.Kind != isa.Displacement, operand.Value == nil, operand.Dollar:

@@ -134,7 +134,12 @@ func (a *assembler) computedRegister(operand *syntax.Operand, kind isa.Kind) (in
 	if err != nil {
 		return 0, err
 	}
-	return a.constantOf(v, a.span(operand))
+	n, err := a.constantOf(v, a.span(operand))
+	if err != nil && v.symbol != nil && !v.symbol.isConstant() {
+		return 0, problemAt(a.span(operand), "expected a %s, but %s is an address", registerNoun(kind), a.span(operand).In(a.text)).
+			note("ila loads an address into a register")
+	}
+	return n, err
 }
 
 func (a *assembler) unknownRegister(name string, kind isa.Kind, span syntax.Span) error {

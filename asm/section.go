@@ -29,6 +29,8 @@ type section struct {
 	index     int
 	symbol    *symbol
 
+	refusedCode bool // it has no contents, and an instruction in it has been reported
+
 	subsections map[int64]*subsection
 
 	// Set by layout.

@@ -69,13 +69,18 @@ func (img *Image) indexLabels() []label {
 // rank orders the symbols of one address by how well they name it.
 func (s *Symbol) rank() int {
 	rank := 0
-	for _, better := range []bool{s.Type != NoType, s.Size > 0, !strings.HasPrefix(s.Name, "__"), s.Bind != Local} {
+	for _, better := range []bool{s.Type != NoType, s.Size > 0, !s.isMarker(), s.Bind != Local} {
 		rank <<= 1
 		if better {
 			rank++
 		}
 	}
 	return rank
+}
+
+// isMarker reports whether a symbol is one that tools add, such as the linker's at the bounds of sections.
+func (s *Symbol) isMarker() bool {
+	return strings.HasPrefix(s.Name, "__") || slices.Contains([]string{"_edata", "_end", "_etext"}, s.Name)
 }
 
 // SymbolAt returns the function or object that holds addr or, where symbols

@@ -71,6 +71,9 @@ func (s *SPE) runSlice() {
 	for s.exit = core.Run(until); s.exit.Reason == spu.ExitBreak && s.atBreakpoint(); {
 		s.exit = core.Run(until)
 	}
+	if s.checker != nil && s.exit.Reason == spu.ExitBudget {
+		s.checker.Running()
+	}
 	s.noteDue()
 }
 

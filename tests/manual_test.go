@@ -2,7 +2,6 @@ package tests
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -39,26 +38,22 @@ var consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
 func checkManual(t *testing.T, commands string) {
 	shell := testenv.Tool(t, "sh")
 	for _, page := range manualPages(t) {
-		dir := t.TempDir()
+		w := newWorkplace(t, commands)
 		for _, block := range consoleBlock.FindAllStringSubmatch(readPage(t, page), -1) {
 			for _, step := range strings.Split("\n"+strings.TrimSuffix(block[1], "\n"), "\n$ ")[1:] {
 				line, shown, _ := strings.Cut(step+"\n", "\n")
 				if folder, ok := strings.CutPrefix(line, "cd "); ok {
-					dir = filepath.Join(dir, folder)
+					w.dir = filepath.Join(w.dir, folder)
 					continue
 				}
-				if name, ok := strings.CutPrefix(line, "cat "); ok && !exists(filepath.Join(dir, name)) {
-					if err := os.WriteFile(filepath.Join(dir, name), []byte(shown), 0o666); err != nil {
-						t.Fatal(err)
-					}
+				if name, ok := strings.CutPrefix(line, "cat "); ok && !exists(filepath.Join(w.dir, name)) {
+					w.write(name, []byte(shown))
 					continue
 				}
-				run := exec.Command(shell, "-c", line)
-				run.Dir, run.Env = dir, append(os.Environ(), "PATH="+commands+string(os.PathListSeparator)+os.Getenv("PATH"))
-				printed, err := run.CombinedOutput()
+				printed, status := w.run(shell, "-c", line)
 				pattern := strings.ReplaceAll(regexp.QuoteMeta(shown), `\.\.\.`+"\n", `(?:.*\n)*`)
-				if !regexp.MustCompile(`\A`+pattern+`\z`).Match(printed) || err != nil && !strings.Contains(shown, "error") {
-					t.Errorf("%s: %s (%v) prints\n%s\nand the page shows\n%s", page, line, err, printed, shown)
+				if !regexp.MustCompile(`\A`+pattern+`\z`).MatchString(printed) || status != 0 && !strings.Contains(shown, "error") {
+					t.Errorf("%s: %s (status %d) prints\n%s\nand the page shows\n%s", page, line, status, printed, shown)
 				}
 			}
 		}

@@ -21,10 +21,14 @@ import (
 var update = flag.Bool("update", false, "rewrite the golden files inside the scripts")
 
 // TestScripts runs scripts/AREA/*.txtar with every command on PATH and the kernels folder in $KERNELS,
-// and the sessions that the manual shows.
+// and the checks written in Go that need the commands too, which are linked only once.
 func TestScripts(t *testing.T) {
 	commands := testenv.Commands(t, "...")
-	t.Run("manual", func(t *testing.T) { checkManual(t, commands) })
+	for name, check := range map[string]func(*testing.T, string){
+		"manual": checkManual, "commands": checkEveryCommand, "saved": checkSavedFiles, "headers": checkLyingHeaders, "sizes": checkSizeLimits,
+	} {
+		t.Run(name, func(t *testing.T) { check(t, commands) })
+	}
 	areas, err := os.ReadDir("scripts")
 	if err != nil {
 		t.Fatal(err)
@@ -67,6 +71,8 @@ func interrupt(ts *testscript.TestScript, _ bool, args []string) {
 	command := exec.Command(filepath.Join(path, args[0]), args[1:]...)
 	command.Dir, command.Stderr = ts.MkAbs("."), ts.Stderr()
 	output, err := command.StdoutPipe()
+	ts.Check(err)
+	_, err = command.StdinPipe() // input that never comes
 	ts.Check(err)
 	ts.Check(command.Start())
 	_, err = output.Read(make([]byte, 1))

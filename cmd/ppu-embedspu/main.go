@@ -4,9 +4,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,7 +60,7 @@ func isForCompiler(arg string) bool {
 func run(c *command.Command, ctx *cli.Context) error {
 	switch {
 	case ctx.IsSet("write-libspe2") && ctx.NArg() == 0:
-		return writeLibrary(ctx.String("write-libspe2"))
+		return command.WriteTree(ctx.String("write-libspe2"), libspe2.Files(), true)
 	case ctx.IsSet("write-libspe2"):
 		return errors.New("--write-libspe2 takes one folder and no other arguments")
 	case ctx.NArg() != 3:
@@ -94,24 +92,4 @@ func run(c *command.Command, ctx *cli.Context) error {
 		return err
 	}
 	return command.WriteFile(output, object, 0o666)
-}
-
-func writeLibrary(dir string) error {
-	return fs.WalkDir(libspe2.Files(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		if entry.IsDir() {
-			return os.MkdirAll(filepath.Join(dir, name), 0o777)
-		}
-		data, err := fs.ReadFile(libspe2.Files(), name)
-		if err != nil {
-			return err
-		}
-		mode := fs.FileMode(0o666)
-		if strings.HasPrefix(name, "bin/") {
-			mode = 0o777
-		}
-		return command.WriteFile(filepath.Join(dir, name), data, mode)
-	})
 }

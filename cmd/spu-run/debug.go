@@ -16,6 +16,7 @@ import (
 	"github.com/spukit/spukit/emu/debug"
 	"github.com/spukit/spukit/internal/command"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/filekind"
 	"github.com/spukit/spukit/internal/textfile"
 )
 
@@ -32,7 +33,7 @@ func (p *program) debug(c *command.Command) error {
 	config := p.spec.Config
 	var sources []func() (string, error)
 	if path := p.flags.String("debug-script"); path != "" {
-		script, err := textfile.ReadText(path)
+		script, err := filekind.Read(path, "a script for the debugger")
 		if err != nil {
 			return err
 		}
@@ -75,6 +76,7 @@ func (p *program) debug(c *command.Command) error {
 // scriptCommands echoes each command, so that the output reads like a session. It skips empty lines, which would repeat one.
 func scriptCommands(script io.Reader, echo io.Writer) func() (string, error) {
 	lines := bufio.NewScanner(script)
+	lines.Buffer(nil, textfile.MaxSize)
 	return func() (string, error) {
 		for lines.Scan() {
 			if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {

@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -39,7 +41,7 @@ Examples:
   spu-run --write-kernels kernels`
 
 func main() {
-	c := &command.Command{FailureStatus: statusCannotRun, Interruptible: true, App: cli.App{
+	c := &command.Command{FailureStatus: statusCannotRun, App: cli.App{
 		Name:        "spu-run",
 		Usage:       "assemble, link and run an SPU program, exact to the bit and the cycle",
 		UsageText:   "spu-run [flags] FILE... [-- program arguments]",
@@ -56,7 +58,7 @@ func main() {
 
 func run(c *command.Command, ctx *cli.Context) error {
 	if dir := ctx.String("write-kernels"); dir != "" {
-		return os.CopyFS(dir, spukit.Kernels())
+		return command.WriteTree(dir, spukit.Kernels(), false)
 	}
 	paths := ctx.Args().Slice()[:ctx.NArg()-len(c.Rest)]
 	if len(paths) == 0 {
@@ -76,6 +78,10 @@ func run(c *command.Command, ctx *cli.Context) error {
 		spec.Config.JIT.Dump = c.ErrWriter
 	}
 
+	if err := checkOutputs(ctx, spec, paths); err != nil {
+		return err
+	}
+
 	p := &program{spec: spec, flags: ctx}
 	if err := p.build(c, paths); err != nil {
 		return err
@@ -83,7 +89,11 @@ func run(c *command.Command, ctx *cli.Context) error {
 	if ctx.Bool("debug") || ctx.IsSet("debug-script") {
 		return p.debug(c)
 	}
-	result, err := p.launch(ctx.Context, spec.Config)
+	running := tieStreams(command.CatchInterrupt(ctx.Context), &spec.Config)
+	result, err := p.launch(running, spec.Config)
+	if cause := context.Cause(running); errors.Is(cause, errOutputLost) {
+		return cause
+	}
 	if result == nil {
 		return err
 	}
@@ -107,6 +117,9 @@ type program struct {
 
 func (p *program) build(c *command.Command, paths []string) error {
 	files, err := spukit.ReadFiles(paths...)
+	if missing, ok := errors.AsType[*fs.PathError](err); ok && missing.Path != paths[0] && filepath.Ext(missing.Path) == "" {
+		return fmt.Errorf("%w; a program's arguments go after --", err)
+	}
 	if err != nil {
 		return err
 	}

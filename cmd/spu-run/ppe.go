@@ -34,7 +34,7 @@ func (p *program) buildHost(files []spukit.File) (isHost bool, err error) {
 		return true, fmt.Errorf("%s is a PowerPC file, which must be the only input; a program's arguments go after --", files[i].Name)
 	}
 	job := ppe.Job{Name: files[0].Name, Executable: files[0].Data, Args: p.spec.Args[1:], Env: p.flags.StringSlice("env")}
-	for _, flag := range []string{"--call", "--set", "--print", "--buffer", "--save", "--spes", "--defsym", "-I", "-D"} {
+	for _, flag := range []string{"--call", "--set", "--print", "--buffer", "--save", "--spes", "--auto-overlay", "--defsym", "-I", "-D"} {
 		if p.flags.IsSet(strings.TrimLeft(flag, "-")) {
 			return true, fmt.Errorf("%s is for a lone SPU program, but %s is a PPE program, which sets up its SPEs itself", flag, job.Name)
 		}

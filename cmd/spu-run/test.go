@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -32,9 +31,6 @@ func test(c *command.Command, ctx *cli.Context, paths []string) error {
 	passed, failed := 0, 0
 	for _, path := range paths {
 		outcomes, err := expect.Check(ctx.Context, path, expect.Options{Flags: flags, Update: ctx.Bool("update")})
-		if ctx.Err() != nil {
-			return errors.New("interrupted")
-		}
 		if err != nil {
 			outcomes = append(outcomes, expect.Outcome{Name: path, Problems: []error{err}})
 		}

@@ -46,13 +46,6 @@ func newViews(ctx *cli.Context, stderr io.Writer) (*views, error) {
 			return nil, fmt.Errorf("--%s needs timing, which --fast turns off", flag)
 		}
 	}
-	for _, flag := range []string{"profile", "html", "json"} {
-		for _, input := range ctx.Args().Slice() {
-			if command.SameFile(input, ctx.String(flag)) {
-				return nil, fmt.Errorf("%s is both an input and the output of --%s", input, flag)
-			}
-		}
-	}
 	if ctx.Bool("stats") || ctx.Bool("explain") || ctx.IsSet("profile") || ctx.IsSet("html") {
 		v.recorder = &report.Recorder{Stacks: ctx.IsSet("profile")}
 	}

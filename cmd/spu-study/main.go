@@ -24,16 +24,17 @@ Examples:
   spu-study report -o docs`
 
 func main() {
-	c := command.Command{Interruptible: true, App: cli.App{
+	c := command.Command{App: cli.App{
 		Name: "spu-study", Usage: "run the case studies, and compare them with the published figures", Description: examples,
 		Commands: []*cli.Command{listCommand(), runCommand(), reportCommand()},
 	}}
 	os.Exit(c.Main(os.Args))
 }
 
-// interruptible gives Ctrl-C the exit status that it has in spu-run.
+// interruptible lets Ctrl-C cancel an action, with the exit status that it has in spu-run.
 func interruptible(action cli.ActionFunc) cli.ActionFunc {
 	return func(ctx *cli.Context) error {
+		ctx.Context = command.CatchInterrupt(ctx.Context)
 		err := action(ctx)
 		if err != nil && ctx.Err() != nil {
 			return &command.ExitError{Status: emu.StatusCanceled, Err: errors.New("interrupted")}

@@ -48,7 +48,7 @@ func (l *linker) checkAddresses() {
 	d.Notes = []diag.Note{
 		{Message: table},
 		l.largestParts(func(*section) bool { return true }, "the largest parts are:"),
-		{Message: "spu-ld --gc-sections drops what is unused, --auto-overlay loads code on demand, and DMA can stream data"},
+		{Message: "--auto-overlay loads code on demand, spu-ld --gc-sections drops what is unused, and DMA can stream data"},
 	}
 	l.report(d)
 }

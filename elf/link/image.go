@@ -2,6 +2,7 @@ package link
 
 import (
 	"bytes"
+	"fmt"
 	"strconv"
 
 	"github.com/spukit/spukit/elf"
@@ -95,7 +96,11 @@ func (l *linker) entry() uint32 {
 		addr = text.addr
 	}
 	if l.Entry != "" || l.scriptEntry != "" {
-		l.warnf(diag.Place{}, "cannot find entry symbol %s; the program starts at %#x", name, addr)
+		d := diag.Diagnostic{Severity: diag.Warning, Message: fmt.Sprintf("cannot find entry symbol %s; the program starts at %#x", name, addr)}
+		if name == "_start" {
+			d.Notes = []diag.Note{{Message: `--runtime adds a _start that calls main; one of your own needs ".global _start"`}}
+		}
+		l.report(d)
 	}
 	return addr
 }

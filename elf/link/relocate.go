@@ -106,14 +106,17 @@ func (r *relocator) tolerateUndefined(s *section, offset uint32, missing *symbol
 		d.Severity = diag.Warning
 	}
 	if len(r.missing) <= maxMessages {
-		d.Place, d.Notes = s.placeAt(offset), r.explainUndefined(missing.name)
+		d.Place, d.Notes = s.placeAt(offset), r.explainUndefined(missing.name, s.file)
 	}
 	r.report(d)
 	return r.AllowUndefined
 }
 
-// explainUndefined looks for the likely cause: a missing .global, or a slip of the finger.
-func (l *linker) explainUndefined(name string) []diag.Note {
+// explainUndefined looks for the likely cause: a missing .global or INSERT, or a slip of the finger.
+func (l *linker) explainUndefined(name string, user *file) []diag.Note {
+	if name == "__stack" || name == "_end" {
+		return []diag.Note{{Message: `the default script defines it; to add to that script and not replace it, put "INSERT AFTER .text" after SECTIONS`}}
+	}
 	for _, f := range l.files {
 		for i := range f.Symbols {
 			if s := &f.Symbols[i]; s.Name == name && s.Bind == elf.Local && s.Type != elf.FileSymbol {
@@ -123,6 +126,11 @@ func (l *linker) explainUndefined(name string) []diag.Note {
 	}
 	known := maps.Clone(l.symbols.byName)
 	maps.DeleteFunc(known, func(_ string, s *symbol) bool { return s.state == undefined })
+	for i := range user.Symbols {
+		if s := &user.Symbols[i]; s.Bind == elf.Local && s.Section >= 0 && s.Name != "" {
+			known[s.Name] = nil
+		}
+	}
 	if near := diag.Nearest(name, maps.Keys(known)); near != "" {
 		return []diag.Note{{Message: fmt.Sprintf("did you mean `%s'?", near)}}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/elf/link/internal/script"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/filekind"
 	"github.com/spukit/spukit/internal/textfile"
 )
 
@@ -58,8 +59,8 @@ func (l *linker) readScript(name string) (path string, text []byte, err error) {
 	return path, text, err
 }
 
-func (l *linker) decodeScript(name string, data []byte) ([]byte, error) {
-	text, err := textfile.Decode(data)
+func (l *linker) decodeScript(name string, data []byte, wanted string) ([]byte, error) {
+	text, err := filekind.Text(name, data, wanted)
 	if l.texts == nil {
 		l.texts = map[string][]byte{}
 	}
@@ -80,10 +81,17 @@ func (l *linker) placeIn(pos lexer.Position) diag.Place {
 
 // loadScript reads a script. An explicit one was named as a script, not found among the objects.
 func (l *linker) loadScript(name string, data []byte, explicit bool, context loadContext) {
-	text, err := l.decodeScript(name, data)
+	wanted := "an SPU object, an archive or a linker script"
+	if explicit {
+		wanted = "a linker script"
+	}
+	text, err := l.decodeScript(name, data, wanted)
 	switch context.depth++; {
-	case err != nil || bytes.IndexByte(text, 0) >= 0:
-		l.errorf(diag.Place{File: name}, "not an SPU object, an archive or a linker script")
+	case err != nil:
+		l.errorf(diag.Place{File: name}, "%v", err)
+		return
+	case filekind.IsAssembly(name) && !explicit:
+		l.errorf(diag.Place{File: name}, "this is assembly source: make an object of it with spu-as, or give it to spu-run")
 		return
 	case context.depth > maxScriptDepth:
 		l.errorf(diag.Place{File: name}, "scripts name each other as inputs more than %d deep", maxScriptDepth)
@@ -92,7 +100,7 @@ func (l *linker) loadScript(name string, data []byte, explicit bool, context loa
 	parsed, err := script.Parse(name, text, func(name string) (string, []byte, error) {
 		path, data, err := l.readScript(name)
 		if err == nil {
-			data, err = l.decodeScript(path, data)
+			data, err = l.decodeScript(path, data, "a linker script")
 		}
 		return path, data, err
 	})

@@ -41,6 +41,8 @@ func (s stride) matcher(from *thread, forwards bool) func(*thread) bool {
 	if s.overCalls {
 		deepest = len(from.calls)
 	}
+	// Steps through source pass over code that has none, such as an overlay's stub and manager.
+	inSource := from.location().Line != 0
 	var line elf.Location // where the line that it is in began
 	if forwards {
 		line = from.location()
@@ -56,7 +58,7 @@ func (s stride) matcher(from *thread, forwards bool) func(*thread) bool {
 			return true
 		}
 		here := t.location()
-		if here.Line != 0 && here.Line == line.Line && here.File == line.File && here.Addr != line.Addr {
+		if here.Line == 0 && inSource || here.Line != 0 && here.Line == line.Line && here.File == line.File && here.Addr != line.Addr {
 			return false
 		}
 		line = here

@@ -1,9 +1,12 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 
@@ -38,26 +41,52 @@ func (c *Command) normalize(args []string) ([]string, error) {
 			break
 		}
 		if arg == "-" || !strings.HasPrefix(arg, "-") {
+			if err := checkTypography(arg); err != nil {
+				return nil, err
+			}
 			operands = append(operands, arg)
 			c.Arguments = append(c.Arguments, Argument{Value: arg})
 			continue
 		}
 		found, needsValue := c.parseFlag(flags, arg)
 		if found == nil {
-			return nil, c.unknownFlag(flags, arg)
+			return nil, cmp.Or(checkTypography(arg), c.unknownFlag(flags, arg))
 		}
 		if needsValue {
 			if len(args) == 0 {
-				return nil, fmt.Errorf("%s needs a value", arg)
+				return nil, missingValue(findFlag(flags, found[len(found)-1].Flag), arg)
 			}
 			found[len(found)-1].Value, args = args[0], args[1:]
 		}
 		for _, flag := range found {
+			if err := checkTypography(flag.Value); err != nil {
+				return nil, err
+			}
 			normal = append(normal, "--"+flag.Flag+"="+flag.Value)
 		}
 		c.Arguments = append(c.Arguments, found...)
 	}
 	return slices.Concat(normal, []string{"--"}, operands, c.Rest), nil
+}
+
+// checkTypography names what a command gains when it is copied from a document. A file may have such a name.
+func checkTypography(arg string) error {
+	first, _ := utf8.DecodeRuneInString(arg)
+	var cause string
+	switch {
+	case strings.ContainsRune("‘’“”", first):
+		cause = "starts with a typographic quote; type ' in its place"
+	case strings.ContainsRune("–—−", first):
+		cause = "starts with a typographic dash; type - or -- in its place"
+	case strings.Contains(arg, "\u00a0"):
+		cause = "has a non-breaking space; type an ordinary space in its place"
+	default:
+		return nil
+	}
+	if _, err := os.Lstat(arg); err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s %s", arg, cause)
 }
 
 // parseFlag returns the flags in one argument, and whether the last takes the next argument as its value.
@@ -89,6 +118,14 @@ func (c *Command) parseFlag(flags []cli.Flag, arg string) (found []Argument, nee
 		found = append(found, Argument{flag.Names()[0], "true"})
 	}
 	return found, false
+}
+
+func missingValue(flag cli.Flag, arg string) error {
+	d := diag.Diagnostic{Message: arg + " needs a value"}
+	if flag, ok := flag.(cli.DocGenerationFlag); ok && flag.GetUsage() != "" {
+		d.Notes = []diag.Note{{Message: "its purpose: " + strings.ReplaceAll(flag.GetUsage(), "`", "")}}
+	}
+	return d
 }
 
 func (c *Command) unknownFlag(flags []cli.Flag, arg string) error {

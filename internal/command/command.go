@@ -27,9 +27,6 @@ type Command struct {
 	// Joined names flags of more than one letter whose value may follow without a space or "=".
 	// Every one-letter flag allows that.
 	Joined []string
-	// Interruptible says that the action watches its context, which Ctrl-C then cancels.
-	// Otherwise Ctrl-C ends the process.
-	Interruptible bool
 
 	// Arguments holds, once the action runs, the flags and operands in the order they were given,
 	// up to any "--". Rest holds what follows "--". Both kinds of operand are in cli's Args too.
@@ -54,14 +51,7 @@ func (e *ExitError) Unwrap() error { return e.Err }
 
 // Main runs the command with the process's arguments, os.Args, and returns the exit status.
 func (c *Command) Main(args []string) int {
-	ctx := context.Background()
-	if c.Interruptible {
-		var restore context.CancelFunc
-		ctx, restore = signal.NotifyContext(ctx, os.Interrupt)
-		defer restore()
-		context.AfterFunc(ctx, restore) // a second Ctrl-C ends the process
-	}
-	err := c.Execute(ctx, args)
+	err := c.Execute(context.Background(), args)
 	if err == nil {
 		return 0
 	}
@@ -69,10 +59,26 @@ func (c *Command) Main(args []string) int {
 	if exit, ok := errors.AsType[*ExitError](err); ok {
 		status, err = exit.Status, exit.Err
 	}
+	if errors.Is(err, errInterrupted) {
+		status = statusInterrupted
+	}
 	if err != nil {
 		c.Report(err)
 	}
 	return status
+}
+
+// statusInterrupted is what a shell reports for a process that Ctrl-C ended.
+const statusInterrupted = 130
+
+var errInterrupted = errors.New("interrupted")
+
+// CatchInterrupt returns a context that Ctrl-C cancels, for work that watches it.
+// Until this call, and at a second Ctrl-C, the process just ends.
+func CatchInterrupt(ctx context.Context) context.Context {
+	ctx, restore := signal.NotifyContext(ctx, os.Interrupt)
+	context.AfterFunc(ctx, restore)
+	return ctx
 }
 
 // Execute is Main for a caller that deals with the error itself.

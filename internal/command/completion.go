@@ -13,7 +13,7 @@ const completionFlag = "--generate-bash-completion"
 var completionScripts = map[string]string{
 	"bash": `_NAME() {
     local word=${COMP_WORDS[COMP_CWORD]} asked=("${COMP_WORDS[@]:1:COMP_CWORD-1}")
-    [[ $word == -* ]] && asked+=("${word/%--/-}")
+    [[ $word == -* ]] && asked+=(-)
     [[ " ${asked[*]} " == *" -- "* ]] && return
     mapfile -t COMPREPLY < <(compgen -W "$(NAME "${asked[@]}" FLAG 2>/dev/null)" -- "$word")
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"syscall"
 )
 
 // WriteFile is WriteOutput for bytes that are ready.
@@ -45,15 +46,17 @@ func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	// Ctrl-C waits until the temporary file can be removed.
+	// Ctrl-C fails the next write, so that the temporary file can be removed.
 	interrupted := make(chan os.Signal, 1)
-	signal.Notify(interrupted, os.Interrupt)
+	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(interrupted)
 
 	temporary := filepath.Join(filepath.Dir(path), ".spukit-"+rand.Text())
-	err := writeNamed(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write)
-	if err == nil && len(interrupted) > 0 {
-		err = errors.New("interrupted")
+	err := writeNamed(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, func(w io.Writer) error {
+		return write(interruptible{w, interrupted})
+	})
+	if len(interrupted) > 0 {
+		err = errInterrupted
 	}
 	if err == nil {
 		err = os.Rename(temporary, path)
@@ -62,6 +65,18 @@ func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
 		_ = os.Remove(temporary) // it may never have been made
 	}
 	return err
+}
+
+type interruptible struct {
+	io.Writer
+	interrupted chan os.Signal
+}
+
+func (w interruptible) Write(p []byte) (int, error) {
+	if len(w.interrupted) > 0 {
+		return 0, errInterrupted
+	}
+	return w.Writer.Write(p)
 }
 
 func writeNamed(path string, flags int, mode fs.FileMode, write func(io.Writer) error) error {

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/spukit/spukit/internal/textfile"
+	"github.com/spukit/spukit/internal/filekind"
 )
 
 // ExpandResponseFiles replaces each @FILE by the words in it, as GCC writes them.
@@ -15,7 +15,7 @@ func ExpandResponseFiles(args []string) (expanded []string, err error) {
 			expanded = append(expanded, arg)
 			continue
 		}
-		text, err := textfile.ReadFile(arg[1:])
+		text, err := filekind.Read(arg[1:], "a list of arguments")
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the arguments in %s: %w", arg, err)
 		}

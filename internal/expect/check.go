@@ -14,6 +14,7 @@ import (
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/diag"
+	"github.com/spukit/spukit/internal/filekind"
 	"github.com/spukit/spukit/internal/inspect"
 	"github.com/spukit/spukit/internal/runspec"
 	"github.com/spukit/spukit/internal/textfile"
@@ -64,9 +65,9 @@ func Check(ctx context.Context, path string, options Options) ([]Outcome, error)
 	if err != nil {
 		return nil, err
 	}
-	text, err := textfile.Decode(data)
+	text, err := filekind.Text(path, data, "assembly source")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	cases, err := Parse(path, string(text))
 	if err != nil {

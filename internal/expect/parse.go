@@ -47,6 +47,11 @@ type value struct {
 
 var commentPattern = regexp.MustCompile(`^(\s*(?:#|//)\s*)(RUN|EXPECT|OUTPUT|STATUS|CYCLES): ?(.*)$`)
 
+// slipPattern matches what was surely meant as an expectation. To pass over it would make a test that cannot fail.
+// A keyword in small letters may start prose, so it counts only before a flag, a number or an assignment.
+var slipPattern = regexp.MustCompile(`^\s*(?:#|//|;|/\*)[\s\x{a0}#]*(?:` +
+	`(?:RUNS?|EXPECT(?:S|ED)?|OUTPUTS?|STATUS|CYCLES?)[\s\x{a0}]*:|(?i:run: *--|expect: *\S+ *=|(?:status|cycles): *\d+$))`)
+
 // Parse finds the cases in a source. Each starts at a RUN line, which a backslash continues on the
 // next one. Expectations before any RUN line are for a run with no flags.
 func Parse(name, source string) ([]*Case, error) {
@@ -60,6 +65,10 @@ func Parse(name, source string) ([]*Case, error) {
 		}
 		parts := commentPattern.FindStringSubmatch(line)
 		if parts == nil {
+			if slipPattern.MatchString(line) {
+				problems = append(problems, diag.Diagnostic{Place: diag.Place{File: name, Line: number, Source: line},
+					Message: "this would not be checked: an expectation is # or //, ordinary spaces, and RUN:, OUTPUT:, EXPECT:, STATUS: or CYCLES: in capitals"})
+			}
 			continue
 		}
 		at := comment{diag.Place{File: name, Line: number, Source: line}, parts[1], parts[2], parts[3]}
@@ -99,7 +108,7 @@ func (c *Case) add(at comment) (err error) {
 		}
 		c.statusAt = at
 	case "CYCLES":
-		if c.Budget, err = strconv.ParseUint(text, 0, 64); err != nil || c.Budget == 0 {
+		if c.Budget, err = strconv.ParseUint(strings.ReplaceAll(text, ",", ""), 0, 64); err != nil || c.Budget == 0 {
 			return fmt.Errorf("CYCLES takes the most cycles that the run may take, not %q", text)
 		}
 		c.budgetAt = at

@@ -100,6 +100,10 @@ func (s Scope) unknown(name string) error {
 	if name == "" {
 		return errors.New("it names no register or symbol; in a shell, put '$3' in single quotes")
 	}
+	word := strings.TrimPrefix(strings.ToLower(name), "r")
+	if _, err := s.registerNumber(word); err == nil {
+		return fmt.Errorf("there is no symbol or buffer %s; the register is $%s", name, word)
+	}
 	known := slices.Collect(maps.Keys(s.SPE.Machine().Buffers()))
 	for _, symbol := range s.SPE.Image().Symbols {
 		known = append(known, symbol.Name)

@@ -2,11 +2,14 @@ package runspec
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/internal/inspect"
 )
 
@@ -47,10 +50,18 @@ func (r *Run) Scope(s *emu.SPE) inspect.Scope { return inspect.Scope{SPE: s, Fol
 
 // Execute runs an image. Its results are those of [emu.Machine.Execute].
 func (r *Run) Execute(ctx context.Context, image *elf.Image) (*emu.Result, error) {
-	return r.Machine.Execute(ctx, emu.Job{
+	result, err := r.Machine.Execute(ctx, emu.Job{
 		Image: image, SPEs: r.spec.SPEs, Call: r.spec.Build.Call, Args: r.spec.Args,
 		Argp: r.addresses[0], Envp: r.addresses[1], Prepare: r.prepare,
 	})
+	if fault, ok := errors.AsType[*emu.Error](err); ok && fault.Reason == emu.DMAAddress && len(r.spec.Buffers) < len(r.addresses) {
+		hint := "this run has no --buffer, so argp ($4) and envp ($5) are 0; make main memory with --buffer NAME=SIZE"
+		if len(r.spec.Buffers) > 0 {
+			hint = "this run has only one --buffer, so envp ($5) is 0"
+		}
+		result.Error.Notes = slices.Insert(slices.Clone(result.Error.Notes), 0, diag.Note{Message: hint})
+	}
+	return result, err
 }
 
 func (r *Run) prepare(s *emu.SPE) error {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -36,6 +37,7 @@ func Flags() []cli.Flag {
 		&cli.StringSliceFlag{Category: source, Name: "I", Usage: "search `DIR` for included files"},
 		&cli.StringSliceFlag{Category: source, Name: "D", Usage: "define the macro `NAME[=TEXT]` for .S files"},
 		&cli.StringSliceFlag{Category: source, Name: "defsym", Usage: "set the symbol `NAME=NUMBER` in every source"},
+		&cli.BoolFlag{Category: source, Name: "auto-overlay", Usage: "move code into overlays if the program does not fit local store"},
 
 		&cli.StringFlag{Category: inputs, Name: "call", Usage: "call the function `SYMBOL` on a ready stack, and end when it returns"},
 		&cli.StringSliceFlag{Category: inputs, Name: "set", KeepSpace: true, Usage: "set a register or memory first: `TARGET=VALUE`, as in '$3=42', '$4=f32:1,2,3,4', '$5=table', input=@FILE"},
@@ -58,7 +60,7 @@ func Flags() []cli.Flag {
 // FromFlags returns the run that a command line asks for.
 func FromFlags(ctx *cli.Context) (*Spec, error) {
 	s := &Spec{
-		Build: spukit.Options{Call: ctx.String("call"), IncludeDirs: ctx.StringSlice("I"), Defines: ctx.StringSlice("D")},
+		Build: spukit.Options{Call: ctx.String("call"), IncludeDirs: ctx.StringSlice("I"), Defines: ctx.StringSlice("D"), AutoOverlay: ctx.Bool("auto-overlay")},
 		Config: emu.Config{
 			Model: emu.Model(strings.ToLower(ctx.String("machine"))), Engine: emu.Engine(ctx.String("engine")),
 			Fast: ctx.Bool("fast"), Dir: ctx.String("dir"), JIT: emu.JITOptions{AVX2: ctx.Bool("jit-avx2")},
@@ -72,6 +74,9 @@ func FromFlags(ctx *cli.Context) (*Spec, error) {
 		s.Config.Checks = emu.Strict
 	case unchecked:
 		s.Config.Checks = emu.NoChecks
+	}
+	if err := s.checkTargets(); err != nil {
+		return nil, err
 	}
 	var err error
 	if s.SPEs, err = strconv.Atoi(ctx.String("spes")); err != nil || s.SPEs < 1 {
@@ -87,6 +92,27 @@ func FromFlags(ctx *cli.Context) (*Spec, error) {
 	}
 	s.Build.Symbols, err = command.Symbols(ctx.StringSlice("defsym"))
 	return s, err
+}
+
+// checkTargets catches what a shell leaves of a register that is not in quotes: nothing of $3, and 0 of $10.
+func (s *Spec) checkTargets() error {
+	for i, request := range slices.Concat(s.Sets, s.Prints) {
+		flag := "--set"
+		if i >= len(s.Sets) {
+			flag = "--print"
+		}
+		target := request[:strings.IndexAny(request+":", ":=")]
+		if n, err := strconv.ParseUint(target, 10, 7); err == nil {
+			return fmt.Errorf("%s %s: a register has a $, and needs single quotes in a shell; for an address this low, write %#x", flag, request, n)
+		}
+		if target == "" || target[0] == '-' {
+			return fmt.Errorf("%s %s: it names no register or symbol; in a shell, put '$3' in single quotes", flag, request)
+		}
+		if flag == "--set" && !strings.Contains(request, "=") {
+			return fmt.Errorf("--set %s: the form is TARGET=VALUE, with no spaces around the =", request)
+		}
+	}
+	return nil
 }
 
 // Parse reads a command line that has only [Flags], files and program arguments. Its paths start from folder.

@@ -43,7 +43,7 @@
 	.set	SPE_SIG_NOTIFY_2, 0x5c00c
 
 # rt = ea + offset, where offset is an unsigned word.
-.macro ea_add rt, ea, offset
+.macro ea_add rt:req, ea:req, offset:req
 	rotqmbyi $79, \offset, -4	# to word 1, the low half
 	fsmbi	$78, 0x0f00
 	and	$79, $79, $78
@@ -55,7 +55,7 @@
 
 # rt = the effective address of offset (a constant: a symbol in local store, or
 # a register such as SPE_IN_MBOX) in the SPE whose number is in spe.
-.macro spe_address rt, spe, offset=0
+.macro spe_address rt:req, spe:req, offset=0
 	ilhu	$78, \offset@h
 	iohl	$78, \offset@l
 	ilhu	$79, SPE_BASE@h
@@ -66,7 +66,7 @@
 .endm
 
 # Queue any command. cmd is a constant.
-.macro dma cmd, ls, ea, size, tag
+.macro dma cmd:req, ls:req, ea:req, size:req, tag:req
 	il	$78, \cmd
 	rotqbyi	$79, \ea, 4
 	wrch	$MFC_LSA, \ls
@@ -79,24 +79,24 @@
 
 # Start to copy size bytes from ea to ls, or from ls to ea. A fenced form (f)
 # first waits for earlier commands of its tag.
-.macro dma_get ls, ea, size, tag
+.macro dma_get ls:req, ea:req, size:req, tag:req
 	dma	MFC_GET_CMD, \ls, \ea, \size, \tag
 .endm
 
-.macro dma_put ls, ea, size, tag
+.macro dma_put ls:req, ea:req, size:req, tag:req
 	dma	MFC_PUT_CMD, \ls, \ea, \size, \tag
 .endm
 
-.macro dma_getf ls, ea, size, tag
+.macro dma_getf ls:req, ea:req, size:req, tag:req
 	dma	MFC_GETF_CMD, \ls, \ea, \size, \tag
 .endm
 
-.macro dma_putf ls, ea, size, tag
+.macro dma_putf ls:req, ea:req, size:req, tag:req
 	dma	MFC_PUTF_CMD, \ls, \ea, \size, \tag
 .endm
 
 # Like dma, for any multiple of 16 bytes: one command for each 16 KiB.
-.macro dma_large cmd, ls, ea, size, tag
+.macro dma_large cmd:req, ls:req, ea:req, size:req, tag:req
 	il	$75, 0			# bytes queued
 .Ldma_large\@:
 	ea_add	$76, \ea, $75
@@ -119,7 +119,7 @@
 # Queue a list command (a constant). list is the address of its elements, each
 # a word of size and the low word of an address, and bytes is their length.
 # Word 0 of ea is the high word of every address.
-.macro dma_list cmd, ls, ea, list, bytes, tag
+.macro dma_list cmd:req, ls:req, ea:req, list:req, bytes:req, tag:req
 	il	$78, \cmd
 	wrch	$MFC_LSA, \ls
 	wrch	$MFC_EAH, \ea
@@ -132,7 +132,7 @@
 # Send value to the word at ea, such as another SPE's signal or mailbox, after
 # earlier commands of the tag. quad is the address of a spare quadword, which
 # is busy until the tag has been waited for.
-.macro dma_send_word ea, value, quad, tag
+.macro dma_send_word ea:req, value:req, quad:req, tag:req
 	ila	$78, 0x10203
 	shufb	$78, \value, \value, $78	# in all four words
 	stqd	$78, 0(\quad)
@@ -144,7 +144,7 @@
 .endm
 
 # Wait until every tag in mask is idle.
-.macro dma_wait_mask mask
+.macro dma_wait_mask mask:req
 	il	$78, MFC_TAG_UPDATE_ALL
 	wrch	$MFC_WrTagMask, \mask
 	wrch	$MFC_WrTagUpdate, $78
@@ -152,7 +152,7 @@
 .endm
 
 # Wait until one tag is idle.
-.macro dma_wait tag
+.macro dma_wait tag:req
 	il	$79, 1
 	shl	$79, $79, \tag
 	dma_wait_mask $79
@@ -165,7 +165,7 @@
 .endm
 
 # Wait until any tag in mask is idle; rt = the mask of those that are.
-.macro dma_wait_any rt, mask
+.macro dma_wait_any rt:req, mask:req
 	il	$78, MFC_TAG_UPDATE_ANY
 	wrch	$MFC_WrTagMask, \mask
 	wrch	$MFC_WrTagUpdate, $78
@@ -173,7 +173,7 @@
 .endm
 
 # rt = the smaller of size and the constant limit.
-.macro dma_min rt, size, limit
+.macro dma_min rt:req, size:req, limit:req
 	ila	$78, \limit
 	clgt	$79, \size, $78
 	selb	\rt, \size, $78, $79

@@ -14,7 +14,7 @@
 	.include "dma.inc"
 
 # Issue an atomic command (a constant) on the line of ea; $78 = its status.
-.macro atomic_command cmd, ea, line
+.macro atomic_command cmd:req, ea:req, line:req
 	il	$78, \cmd
 	rotqbyi	$79, \ea, 4
 	wrch	$MFC_LSA, \line
@@ -26,7 +26,7 @@
 
 # rt = the word at ea, with its line reserved. For atomic_store it leaves the
 # word's quadword in $76 and its offset in $77.
-.macro atomic_load rt, ea, line
+.macro atomic_load rt:req, ea:req, line:req
 	atomic_command MFC_GETLLAR_CMD, \ea, \line
 	andi	$77, $79, 124
 	lqx	$76, \line, $77
@@ -35,7 +35,7 @@
 
 # After atomic_load, store value in the word, or branch to the label retry if
 # anyone has written to the line meanwhile.
-.macro atomic_store value, ea, line, retry
+.macro atomic_store value:req, ea:req, line:req, retry:req
 	cwx	$78, \line, $77
 	shufb	$76, \value, $76, $78
 	stqx	$76, \line, $77
@@ -55,14 +55,14 @@
 .endm
 
 # Add amount to the word at ea; old = what it held before.
-.macro atomic_add old, ea, amount, line
+.macro atomic_add old:req, ea:req, amount:req, line:req
 .Latomic_add\@:
 	atomic_load \old, \ea, \line
 	a	$75, \old, \amount
 	atomic_store $75, \ea, \line, .Latomic_add\@
 .endm
 
-.macro mutex_lock mutex, line
+.macro mutex_lock mutex:req, line:req
 	br	.Lmutex_try\@
 .Lmutex_held\@:
 	atomic_sleep
@@ -74,7 +74,7 @@
 .endm
 
 # Atomic commands overtake the queue: first wait for the puts that the mutex guards.
-.macro mutex_unlock mutex, line
+.macro mutex_unlock mutex:req, line:req
 .Lmutex_unlock\@:
 	atomic_load $75, \mutex, \line
 	il	$75, 0
@@ -83,7 +83,7 @@
 
 # Unlock mutex, sleep until cond_broadcast, and lock it again. The word at cond
 # counts broadcasts. seen is a spare register.
-.macro cond_wait cond, mutex, line, seen
+.macro cond_wait cond:req, mutex:req, line:req, seen:req
 	atomic_load \seen, \cond, \line
 	mutex_unlock \mutex, \line
 	br	.Lcond_look\@
@@ -97,7 +97,7 @@
 .endm
 
 # Wake every SPE in cond_wait.
-.macro cond_broadcast cond, line
+.macro cond_broadcast cond:req, line:req
 .Lcond_broadcast\@:
 	atomic_load $75, \cond, \line
 	ai	$75, $75, 1
@@ -106,7 +106,7 @@
 
 # Wait until count SPEs have come to the barrier at ea, which counts arrivals.
 # goal is a register that starts at zero and is kept from one wait to the next.
-.macro barrier_wait ea, count, goal, line
+.macro barrier_wait ea:req, count:req, goal:req, line:req
 	a	\goal, \goal, \count
 	cond_broadcast \ea, \line
 	br	.Lbarrier_look\@

@@ -21,6 +21,7 @@ const (
 	MailboxOverrun    = "mailbox-overrun"
 	StackOverrun      = "stack-overrun"
 	StaleCode         = "stale-code"
+	LostReturn        = "lost-return"
 	UnwrittenRegister = "unwritten-register" // strict only
 	CallingConvention = "calling-convention" // strict only
 )
@@ -54,8 +55,9 @@ type Checker struct {
 	seen   *Seen
 	report func(diag.Diagnostic, mfc.Site)
 
-	flights []flight
-	spans   [2][]span // scratch space for comparing lists
+	flights  []flight
+	spans    [2][]span // scratch space for comparing lists
+	nextLook uint64    // the cycle at which Running next looks for a lost return
 	calls
 }
 

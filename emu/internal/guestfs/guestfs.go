@@ -57,7 +57,7 @@ func inputStream(r io.Reader) *file {
 		return stream
 	}
 	stream.in = bufio.NewReader(r)
-	if host, ok := r.(*os.File); ok {
+	if host, ok := r.(fs.File); ok {
 		info, err := host.Stat()
 		stream.terminal = err == nil && info.Mode()&fs.ModeCharDevice != 0
 	}

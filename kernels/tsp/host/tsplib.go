@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/internal/diag"
-	"github.com/spukit/spukit/internal/textfile"
+	"github.com/spukit/spukit/internal/filekind"
 )
 
 // farthest bounds coordinates, so that no length overflows.
@@ -17,7 +17,7 @@ const farthest = 1e100
 // parseTSPLIB reads the towns of a file in Reinelt's format: lines of "KEY : value", then sections
 // of data, each under its keyword. Distances are those in the plane, without TSPLIB's rounding.
 func parseTSPLIB(name string, data []byte) ([]town, error) {
-	text, err := textfile.Decode(data)
+	text, err := filekind.Text(name, data, "a TSPLIB file")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -25,7 +25,7 @@ func parseTSPLIB(name string, data []byte) ([]town, error) {
 	number := 0
 	for line := range strings.Lines(string(text)) {
 		number++
-		if line = strings.TrimSpace(line); line == "EOF" {
+		if line = strings.TrimSpace(line); strings.EqualFold(line, "EOF") {
 			break
 		}
 		if err := p.line(line); err != nil {
@@ -52,7 +52,7 @@ type tsplibParser struct {
 
 func (p *tsplibParser) line(line string) error {
 	key, value, hasValue := strings.Cut(line, ":")
-	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+	key, value = strings.ToUpper(strings.TrimSpace(key)), strings.ToUpper(strings.TrimSpace(value))
 	switch {
 	case line == "":
 	case strings.HasSuffix(key, "_SECTION"):
