@@ -87,7 +87,8 @@ func (target target) testLibspe2(t *testing.T) {
 		"wait":     {126, `deadlock.*waits for a word in the interrupt mailbox of SPE 0.*mistakes.c:29`},
 		"open":     {1, `warning: .*"probe.elf".*--dir`},
 		"call":     {126, `mistakes.c:33: error: the PPE program makes system call 115, which is not emulated.*swapoff`},
-		"assert":   {126, `Assertion .!spe. failed.*mistakes.c:34: error: the PPE program aborted`},
+		"assert":   {126, `Assertion .!spe. failed.*mistakes.c:36: error: the PPE program aborted`},
+		"overrun":  {126, `mistakes.c:35: error: .*past the end of mapped memory`},
 	} {
 		got := try(t, dir, "", "spu-run", mistakes, "--", mistake)
 		if got.status != want.status || got.stdout != "so far so good\n" || !regexp.MustCompile("(?s)"+want.message).MatchString(got.stderr) {

@@ -1,7 +1,7 @@
 /* Makes the mistake that its argument names. */
 #include <assert.h>
 #include <libspe2.h>
-#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/swap.h>
 
@@ -31,5 +31,7 @@ int main(int argc, char **argv)
 		return !spe_image_open("probe.elf");
 	if (!strcmp(argv[1], "call"))
 		return swapoff("");
+	if (!strcmp(argv[1], "overrun"))
+		((volatile char *)malloc(1 << 20))[(1 << 20) + 8192] = 1;
 	assert(!spe);
 }

@@ -55,6 +55,20 @@ void allocate(void)
 	_free_align(twin);
 }
 
+/* A transfer may read a little past a large block, wherever realloc has left it. */
+void overrun(void)
+{
+	unsigned size, tags;
+	char *block = NULL;
+	spe = spe_context_create(0, NULL);
+	for (size = 1 << 20; size < 1 << 23; size *= 2) {
+		block = realloc(block, size);
+		CHECK(spe_mfcio_get(spe, 0, (void *)((unsigned long)(block + size - 1) & -128), 16384, 0, 0, 0) == 0);
+		spe_mfcio_tag_status_read(spe, 0, SPE_TAG_ALL, &tags);
+		mmap(NULL, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	}
+}
+
 void use_registers(void)
 {
 	pthread_t thread;
@@ -130,6 +144,7 @@ int main(void)
 	vector int sums = vec_add((vector int){1, 2, 3, 4}, vec_splat_s32(1));
 	CHECK(((int *)&sums)[3] == 5);
 	allocate();
+	overrun();
 	use_registers();
 	CHECK(status_time(SPE_MAP_PS) < 80 && status_time(0) >= 798);
 	signal(SIGUSR1, note);

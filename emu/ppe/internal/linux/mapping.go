@@ -38,6 +38,14 @@ const (
 	nameFile = "a mapped file"
 )
 
+// Under Linux mappings touch, so a program whose last DMA reads past the end of a large block from
+// malloc gets away with it. Here a margin of zeros follows such a block. Writing to it still faults.
+const (
+	nameAnonymous = "mapped memory"
+	nameMargin    = "the margin past the end of mapped memory"
+	marginSize    = 16 << 10
+)
+
 // A layout places mappings where Linux on the Cell does, so a 64-bit
 // program that keeps a pointer in 32 bits fails here as it would there.
 type layout struct{ mapStart, stackTop uint64 }
@@ -92,7 +100,7 @@ func (p *Process) Map(name string, size uint64) (uint64, Errno) {
 	if size > maxMapping {
 		return 0, guestfs.ENOMEM
 	}
-	addr := p.memory.Vacancy(p.mapStart, pageUp(size))
+	addr := p.memory.Vacancy(p.mapStart, pageUp(size)+marginSize)
 	return addr, p.mapAt(name, addr, pageUp(size))
 }
 
@@ -101,6 +109,19 @@ func (p *Process) mapAt(name string, addr, size uint64) Errno {
 		return guestfs.ENOMEM
 	}
 	return 0
+}
+
+// addMargin does nothing if the place is taken.
+func (p *Process) addMargin(end uint64) {
+	if region, _ := p.memory.Find(end - 1); region.Name == nameAnonymous && p.mapAt(nameMargin, end, marginSize) == 0 {
+		p.memory.Protect(end, marginSize, true)
+	}
+}
+
+func (p *Process) dropMargin(end uint64) {
+	if region, _ := p.memory.Find(end); region.Name == nameMargin {
+		p.memory.Unmap(region.Addr, region.Size)
+	}
 }
 
 // inRange reports whether whole pages lie where a program may change mappings, which is not among the SPEs' own.
@@ -124,6 +145,7 @@ func (p *Process) Unmap(addr, size uint64) {
 	p.shared = slices.DeleteFunc(p.shared, func(s sharedFile) bool { return s.live == nil })
 	p.forbidden = p.forbidden.without(addr, size)
 	p.memory.Unmap(addr, size)
+	p.dropMargin(addr + size)
 	p.space.ForgetCode(addr, size)
 }
 
@@ -159,7 +181,7 @@ func sysMmap(t *Thread, args *[6]uint64) (addr uint64, errno Errno) {
 	if flags&mapStack != 0 {
 		name = "a thread's stack"
 	} else if flags&mapAnonymous != 0 {
-		name = "mapped memory"
+		name = nameAnonymous
 	}
 	switch {
 	case size == 0 || offset%pageSize != 0 || flags&mapFixed != 0 && !t.inRange(addr, size):
@@ -183,6 +205,9 @@ func sysMmap(t *Thread, args *[6]uint64) (addr uint64, errno Errno) {
 		}
 	}
 	t.protect(addr, size, prot)
+	if flags&mapFixed == 0 && prot&protAny != 0 {
+		t.addMargin(addr + size)
+	}
 	return addr, 0
 }
 
@@ -274,6 +299,16 @@ func sysMadvise(t *Thread, addr, size uint64, args *[6]uint64) (uint64, Errno) {
 
 // sysMremap resizes anonymous memory, as realloc asks.
 func sysMremap(t *Thread, addr, size uint64, args *[6]uint64) (uint64, Errno) {
+	t.dropMargin(addr + size)
+	moved, errno := t.remap(addr, size, args)
+	if errno == 0 {
+		addr, size = moved, pageUp(args[2])
+	}
+	t.addMargin(addr + size)
+	return moved, errno
+}
+
+func (t *Thread) remap(addr, size uint64, args *[6]uint64) (uint64, Errno) {
 	region, _ := t.memory.Find(addr)
 	switch wanted := pageUp(args[2]); {
 	case size == 0 || wanted == 0 || args[3]&^remapMayMove != 0 || region.Name == nameFile:
