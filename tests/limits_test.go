@@ -81,7 +81,7 @@ func checkSizeLimits(t *testing.T, commands string) {
 		t.Fatal(err)
 	}
 	for line, want := range map[string]string{
-		"spu-as huge": "256 MiB", "spu-ld huge": "256 MiB", "spu-objdump -d huge": "256 MiB", "spu-timing huge": "256 MiB",
+		"spu-as huge": "256 MiB", "spu-ld huge": "256 MiB", "spu-objdump -d huge": "256 MiB", "spu-timing huge": "256 MiB", "spu-sched huge": "256 MiB",
 		"ppu-embedspu k huge out": "256 MiB", "spu-study run tsp --input huge": "256 MiB",
 		"spu-run huge": "256 MiB", "spu-run k.s --buffer b=@huge": "256 MiB", "spu-run - </dev/zero": "256 MiB",
 		"spu-run k.s --buffer a=3G --buffer b=1025M": "4 GiB",

@@ -26,6 +26,7 @@ func checkSavedFiles(t *testing.T, commands string) {
 	}
 	for name, save := range map[string]func(string) (string, error){
 		"CRLF":             plain(crlf),
+		"CR":               plain(strings.NewReplacer("\n", "\r").Replace),
 		"byte-order mark":  plain(func(text string) string { return "\ufeff" + text }),
 		"no final newline": plain(strings.TrimSpace),
 		"trailing spaces":  plain(strings.NewReplacer("\n", " \t\n").Replace),
@@ -49,6 +50,9 @@ func checkSavedFiles(t *testing.T, commands string) {
 			w.expect(0, `\A\z`, "spu-ld", "k.o", in("k.ld"), "@"+in("arguments"))
 			w.expect(0, `(?s)\| bi \$lr\s*\n\(spu\) print [^\n]*\n\$3 = 4103\n\z`, "spu-run", "linked", "--call", "f", "--debug-script", in("commands"))
 			w.expect(0, `bi \$lr\s*\z`, "spu-timing", in("k.s"))
+			w.expect(0, `(?m)^\s*bi\s+\$lr`, "spu-sched", "-q", in("k.s"))
+			w.expect(0, `\A\z`, "ppu-embedspu", "kernel", "linked", in("embedded.o"))
+			w.expect(0, `bi \$lr`, "spu-objdump", "-S", "k.o")
 		})
 	}
 }

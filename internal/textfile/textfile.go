@@ -57,9 +57,13 @@ func read(name string, r io.Reader, expected int64) ([]byte, error) {
 	return data, err
 }
 
-// Decode obeys and drops a byte-order mark: UTF-16 becomes UTF-8. Bytes without a mark stay as they are.
+// Decode obeys and drops a byte-order mark: UTF-16 becomes UTF-8. Bytes without a mark stay as they are,
+// except that in a file with no LF each CR becomes one.
 func Decode(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	if bytes.IndexByte(text, '\n') < 0 {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	return text, err
 }
 

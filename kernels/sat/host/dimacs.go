@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/spukit/spukit/internal/diag"
-	"github.com/spukit/spukit/internal/textfile"
+	"github.com/spukit/spukit/internal/filekind"
 )
 
 // A literal is a variable's number, from 1, or minus that for its negation.
@@ -26,15 +26,15 @@ type formula struct {
 // parseDIMACS reads a formula in conjunctive normal form. It drops repeated literals,
 // and the clauses that are always true.
 func parseDIMACS(name string, data []byte) (formula, error) {
-	text, err := textfile.Decode(data)
+	text, err := filekind.Text(name, data, "a DIMACS file")
 	if err != nil {
 		return formula{}, fmt.Errorf("%s: %w", name, err)
 	}
 	var p dimacsParser
 	number := 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
+	for line := range strings.Lines(string(text)) {
 		number++
-		line = strings.TrimSpace(line)
+		line = strings.ToLower(strings.TrimSpace(line))
 		if strings.HasPrefix(line, "%") && p.variables > 0 {
 			break // SATLIB's files end so, and then have a stray 0
 		}
@@ -104,6 +104,8 @@ func (p *dimacsParser) header(line string) error {
 func (p *dimacsParser) literal(field string) error {
 	n, err := strconv.Atoi(field)
 	switch {
+	case strings.ContainsAny(field, "−–"):
+		return fmt.Errorf("%.40q has a typographic dash; type - in its place", field)
 	case err != nil:
 		return fmt.Errorf("%.40q is no literal: want a variable's number, minus that, or 0 to end the clause", field)
 	case n < -p.variables || n > p.variables:

@@ -20,7 +20,7 @@ func TestOrdinaryFiles(t *testing.T) {
 	}
 	want := formula{3, [][]literal{{1, -2}, {-1, 2, 3}}}
 	for _, text := range []string{
-		tidy, satlib, utf16, "\ufeff" + tidy, tidy + "0\n",
+		tidy, satlib, utf16, "\ufeff" + tidy, tidy + "0\n", strings.ToUpper(tidy),
 		strings.ReplaceAll(satlib, "\n", "\r\n"),
 		strings.ReplaceAll(satlib, "\n", "\r"),
 		strings.ReplaceAll(tidy, " ", "\t"),

@@ -32,7 +32,7 @@ func file(text string) *spukit.File { return &spukit.File{Name: "a.tsp", Data: [
 // The shortest tour of points on a circle goes round it.
 func TestFindsThePolygon(t *testing.T) {
 	const n, radius = 7, 1000
-	text := "\ufeffNAME: ring\r\nCOMMENT : a: b\r\nTYPE : TSP\r\nDIMENSION:7\r\nEDGE_WEIGHT_TYPE : EUC_2D\r\nNODE_COORD_SECTION\r\n"
+	text := "\ufeffNAME: ring\r\nCOMMENT : a: b\r\nType : tsp\r\nDIMENSION:7\r\nEDGE_WEIGHT_TYPE : EUC_2D\r\nNODE_COORD_SECTION\r\n"
 	for i := range n {
 		y, x := math.Sincos(2 * math.Pi * float64(3*i) / n)
 		text += fmt.Sprintf("  %d %.12e\t%.3f\r\n", i+1, 1e9+radius*x, radius*y)

@@ -105,6 +105,9 @@ func (p *tsplibParser) town(line string) error {
 	}
 	var at [2]float64
 	for i, field := range fields[1:] {
+		if strings.ContainsAny(field, "−–") {
+			return fmt.Errorf("%.40q has a typographic dash; type - in its place", field)
+		}
 		if at[i], err = strconv.ParseFloat(field, 64); err != nil || !(math.Abs(at[i]) <= farthest) {
 			return fmt.Errorf("the coordinate %.40q is no number within ±%g", field, farthest)
 		}
