@@ -69,7 +69,7 @@ func (target target) testLibspe2(t *testing.T) {
 	// The source is as a Makefile of the SDK's day would compile it.
 	wrapper := "lib/bin/ppu" + strings.TrimSuffix(target.bits, "64") + "-gcc"
 	must(t, dir, wrapper, "-c", testdata(t, "sdk.c"))
-	must(t, dir, wrapper, "-lspe2", "sdk.o", "embedded.o", "-lmisc", "-lspe2", "-lpthread", "-o", "sdk")
+	must(t, dir, wrapper, "-lm", "-lspe2", "sdk.o", "embedded.o", "-lmisc", "-lspe2", "-lpthread", "-o", "sdk")
 	if got := must(t, dir, "spu-run", "--max-cycles=1e9", "sdk"); got != "done, with pointers of "+target.bits+" bits\n" {
 		t.Errorf("sdk.c prints\n%s", got)
 	}

@@ -6,6 +6,7 @@
 #include <libmisc.h>
 #include <libspe2.h>
 #include <malloc_align.h>
+#include <math.h>
 #include <ppu_intrinsics.h>
 #include <pthread.h>
 #include <signal.h>
@@ -142,7 +143,7 @@ void use_system(void)
 int main(void)
 {
 	vector int sums = vec_add((vector int){1, 2, 3, 4}, vec_splat_s32(1));
-	CHECK(((int *)&sums)[3] == 5);
+	CHECK(((int *)&sums)[3] == 5 && cos(caught) == 1);
 	allocate();
 	overrun();
 	use_registers();
