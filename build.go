@@ -2,6 +2,7 @@
 // it assembles sources, and links them with what they need of the runtime.
 //
 // Package emu runs the resulting image. Packages asm and elf/link are the single steps.
+// All of them report mistakes as a [Diagnostic].
 package spukit
 
 import (
@@ -37,8 +38,8 @@ type Options struct {
 // Build turns files into an image that can quote its source lines. A file that is not an object, an
 // archive or, by its name, a linker script is assembly source. An executable must come alone, and is only read.
 //
-// The error, if it is an [asm.Diagnostics], holds the messages about every source, warnings too.
-func Build(files []File, options Options) (image *elf.Image, warnings asm.Diagnostics, err error) {
+// The error, if it is a [Diagnostics], holds the messages about every source, warnings too.
+func Build(files []File, options Options) (image *elf.Image, warnings Diagnostics, err error) {
 	if len(files) == 0 {
 		return nil, nil, errors.New("no input files")
 	}

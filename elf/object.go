@@ -138,9 +138,9 @@ func (o *Object) Section(name string) *Section {
 }
 
 // SymbolName returns the name of the symbol at an index: its section's name
-// for a SectionSymbol, and "" for NoSymbol.
+// for a SectionSymbol, and "" for NoSymbol or any other index that has none.
 func (o *Object) SymbolName(index int) string {
-	if index == NoSymbol {
+	if index < 0 || index >= len(o.Symbols) {
 		return ""
 	}
 	s := &o.Symbols[index]

@@ -143,6 +143,9 @@ func (t RelocType) Apply(data []byte, value, place uint32) error {
 	if rule.mask == 0 {
 		return nil
 	}
+	if len(data) < 4 {
+		return fmt.Errorf("%v needs 4 bytes, and there are %d", t, len(data))
+	}
 	if rule.relative {
 		value -= place
 	}

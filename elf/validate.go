@@ -1,11 +1,17 @@
 package elf
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Validate checks that every index in the object refers to something and that
 // every relocation lies inside its section. Objects that were read from a file
 // have passed it.
 func (o *Object) Validate() error {
+	if o == nil {
+		return errors.New("there is no object")
+	}
 	if err := o.validate(); err != nil {
 		return fmt.Errorf("%s: %w", o.Name, err)
 	}

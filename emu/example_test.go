@@ -10,6 +10,7 @@ import (
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/isa"
 )
 
 func must[T any](value T, err error) T {
@@ -265,4 +266,65 @@ func ExampleError() {
 		fmt.Printf("%s:%d: %s\n", e.File, e.Line, e.Message)
 	}
 	// Output: kernel.s:4: deadlock; SPE 0 waits on SPU_RdInMbox (channel 29): the inbound mailbox is empty
+}
+
+// The host reads and writes local store by the image's symbols.
+func ExampleSPE_LocalStore() {
+	image := build(`
+	.comm	vector, 16, 16
+main:	lqa	$3, vector
+	a	$3, $3, $3
+	stqa	$3, vector
+	il	$3, 0
+	bi	$0`)
+	vector, _ := image.Lookup("vector")
+
+	m := must(emu.New(emu.Config{}))
+	must(m.Execute(context.Background(), emu.Job{Image: image, Prepare: func(spe *emu.SPE) error {
+		return spe.LocalStore().Store(int64(vector.Value), []int32{1, 2, 3, 4})
+	}}))
+	var doubled [4]int32
+	err := m.SPEs()[0].LocalStore().Load(int64(vector.Value), &doubled)
+	fmt.Println(doubled, err)
+	// Output: [2 4 6 8] <nil>
+}
+
+// An observer hears of each DMA command, and of each instruction with its cycle.
+func ExampleSPE_Observe() {
+	image := build(`
+	.include "dma.inc"
+	.comm	line, 128, 128
+	.global	_start
+_start:	ila	$10, line
+	il	$11, 128
+	il	$12, 5
+	dma_get	$10, $4, $11, $12
+	dma_wait $12
+	lqd	$13, 0($10)
+	fm	$13, $13, $13
+	stop	0x2000`)
+
+	var arrived, loaded uint64
+	m := must(emu.New(emu.Config{OnLoad: func(spe *emu.SPE) {
+		spe.Observe(emu.Observer{
+			OnDMA: func(r emu.Request, _, completed uint64) {
+				fmt.Println(r.Op, "of", r.Size, "bytes with tag", r.Tag)
+				arrived = completed
+			},
+			OnInstruction: func(_ uint32, inst isa.Inst, cycle uint64) {
+				switch inst.Op() {
+				case isa.LQD:
+					fmt.Println("lqd comes after it:", arrived > 0 && cycle > arrived)
+					loaded = cycle
+				case isa.FM:
+					fmt.Println("fm waits", cycle-loaded, "cycles for the load")
+				}
+			},
+		})
+	}}))
+	must(m.Execute(context.Background(), emu.Job{Image: image, Argp: must(m.Alloc("data", 128)).Addr()}))
+	// Output:
+	// get of 128 bytes with tag 5
+	// lqd comes after it: true
+	// fm waits 6 cycles for the load
 }

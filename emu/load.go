@@ -60,7 +60,7 @@ func (s *SPE) checkLoad(image *elf.Image) error {
 		return s.errClosed()
 	case s.runner != nil:
 		return fmt.Errorf("cannot load %v while it runs", s)
-	case image == nil:
+	case image == nil || image.Data == nil:
 		return fmt.Errorf("no image to load into %v", s)
 	}
 	for _, segment := range image.Segments {

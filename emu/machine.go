@@ -29,6 +29,7 @@ import (
 )
 
 // A Diagnostic is a warning or an error, with its source line.
+// [github.com/spukit/spukit.Diagnostic] has its fields and their types.
 type Diagnostic = diag.Diagnostic
 
 // A Machine is a Cell system: SPEs, main memory, host threads and their clock.

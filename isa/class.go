@@ -16,6 +16,14 @@ func (c Chip) String() string {
 	return "Cell/B.E."
 }
 
+// index takes a value that is no chip as Cell, as String does.
+func (c Chip) index() Chip {
+	if c == PowerXCell {
+		return c
+	}
+	return Cell
+}
+
 // A Pipe is one of the two execution pipelines.
 type Pipe uint8
 
@@ -81,7 +89,7 @@ func (c Class) String() string { return classes[c].name }
 func (c Class) Pipe() Pipe { return classes[c].pipe }
 
 // Latency returns the cycles from an instruction's issue to the first in which a reader of its result can issue.
-func (c Class) Latency(chip Chip) int { return classes[c].latency[chip] }
+func (c Class) Latency(chip Chip) int { return classes[c].latency[chip.index()] }
 
 // Stall returns the cycles after an instruction's issue in which neither pipe can issue. They are part of its latency.
-func (c Class) Stall(chip Chip) int { return classes[c].stall[chip] }
+func (c Class) Stall(chip Chip) int { return classes[c].stall[chip.index()] }

@@ -29,10 +29,11 @@ func Lookup(name string) *Mnemonic { return byName[name] }
 // Mnemonics yields every mnemonic: the operations in the table's order, then variants and synonyms.
 func Mnemonics() iter.Seq[*Mnemonic] { return slices.Values(mnemonics) }
 
-// Encode returns the instruction with the given value for each operand. It does not check ranges.
+// Encode returns the instruction with the given value for each operand. It does not check ranges,
+// and ignores values beyond the last operand.
 func (m *Mnemonic) Encode(values ...int32) Inst {
 	word := m.Word
-	for i, value := range values {
+	for i, value := range values[:min(len(values), len(m.Operands))] {
 		word |= m.Operands[i].Encode(value)
 	}
 	return word

@@ -240,7 +240,12 @@ const (
 	NumOps
 )
 
-// Info returns the row of op. The caller must not change it.
-func (op Op) Info() *Info { return &table[op] }
+// Info returns the row of op, or that of Invalid if there is none. The caller must not change it.
+func (op Op) Info() *Info {
+	if op >= NumOps {
+		op = Invalid
+	}
+	return &table[op]
+}
 
-func (op Op) String() string { return table[op].Name }
+func (op Op) String() string { return op.Info().Name }

@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spukit/spukit/internal/command"
-	"github.com/spukit/spukit/internal/expect"
 	"github.com/spukit/spukit/internal/runspec"
+	"github.com/spukit/spukit/tests/expect"
 )
 
 // statusTestFailed is the exit status of --test when an expectation does not hold.

@@ -27,14 +27,9 @@ func reportCommand() *cli.Command {
 }
 
 func writeReport(ctx *cli.Context) error {
-	studies := catalog.All()
-	if names := ctx.Args().Slice(); len(names) > 0 {
-		for _, name := range names {
-			if _, err := catalog.Find(name); err != nil {
-				return err
-			}
-		}
-		studies = slices.DeleteFunc(studies, func(s *study.Study) bool { return !slices.Contains(names, s.Name) })
+	studies, err := catalog.Choose(ctx.Args().Slice())
+	if err != nil {
+		return err
 	}
 	settings, err := settingsFrom(ctx)
 	if err != nil {

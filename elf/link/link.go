@@ -12,6 +12,7 @@ import (
 )
 
 // Diagnostics is the messages of one link. It is an error.
+// Each is a [github.com/spukit/spukit.Diagnostic].
 type Diagnostics = diag.List
 
 // Options changes how a program is linked. The zero value is spu-ld without flags.

@@ -46,9 +46,12 @@ type follower struct {
 	stack *callStack // while calls are followed
 }
 
-// Attach follows an SPE that has just been loaded.
+// Attach follows an SPE that has just been loaded. It ignores one that is empty or closed.
 func (r *Recorder) Attach(spe *emu.SPE) {
 	core := inside.Of(spe).Core()
+	if core == nil || spe.Image() == nil {
+		return
+	}
 	f := r.followers[spe]
 	if f == nil {
 		if r.followers == nil {

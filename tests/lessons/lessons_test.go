@@ -12,9 +12,9 @@ import (
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/report"
-	"github.com/spukit/spukit/internal/expect"
 	"github.com/spukit/spukit/internal/runspec"
 	"github.com/spukit/spukit/internal/testenv"
+	"github.com/spukit/spukit/tests/expect"
 )
 
 func TestLessons(t *testing.T) {
@@ -81,11 +81,7 @@ func run(t *testing.T, name string, want reference) trial {
 	}
 	outcomes, err := expect.Check(t.Context(), testenv.Root(t, "kernels/lessons/"+name), expect.Options{})
 	must(err)
-	source, err := fs.ReadFile(spukit.Kernels(), "lessons/"+name)
-	must(err)
-	cases, err := expect.Parse(name, string(source))
-	must(err)
-	spec, _, err := runspec.Parse(cases[0].Args, "")
+	spec, _, err := runspec.Parse(outcomes[0].Args, "")
 	must(err)
 	image, err := spukit.BuildFS(spukit.Kernels(), spec.Build, "lessons/"+name)
 	must(err)

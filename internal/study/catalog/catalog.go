@@ -74,3 +74,13 @@ func Find(name string) (*study.Study, error) {
 	}
 	return nil, fmt.Errorf("there is no study %q; see spu-study list", name)
 }
+
+// Choose returns the studies that have some names, in the order of All. No names are all of them.
+func Choose(names []string) ([]*study.Study, error) {
+	for _, name := range names {
+		if _, err := Find(name); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(All(), func(s *study.Study) bool { return len(names) > 0 && !slices.Contains(names, s.Name) }), nil
+}

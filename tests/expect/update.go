@@ -44,7 +44,7 @@ func (e edits) setValue(v value, shown string) {
 }
 
 // setOutput puts the lines where the case's output was, or else after its last comment.
-func (e edits) setOutput(c *Case, lines []string) {
+func (e edits) setOutput(c *testCase, lines []string) {
 	at := c.last
 	if len(c.output) == 0 {
 		e[at.Line] = []string{at.Source}

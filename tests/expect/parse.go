@@ -17,10 +17,10 @@ import (
 	"github.com/spukit/spukit/internal/diag"
 )
 
-// A Case is one run and what is expected of it.
-type Case struct {
-	Args   []string // of its RUN lines
-	Budget uint64   // in cycles; 0 if there is none
+// A testCase is one run and what is expected of it.
+type testCase struct {
+	args   []string // of its RUN lines
+	budget uint64   // in cycles; 0 if there is none
 
 	first, last comment
 	output      []comment
@@ -52,10 +52,10 @@ var commentPattern = regexp.MustCompile(`^(\s*(?:#|//)\s*)(RUN|EXPECT|OUTPUT|STA
 var slipPattern = regexp.MustCompile(`^\s*(?:#|//|;|/\*)[\s\x{a0}#]*(?:` +
 	`(?:RUNS?|EXPECT(?:S|ED)?|OUTPUTS?|STATUS|CYCLES?)[\s\x{a0}]*:|(?i:run: *--|expect: *\S+ *=|(?:status|cycles): *\d+$))`)
 
-// Parse finds the cases in a source. Each starts at a RUN line, which a backslash continues on the
+// parse finds the cases in a source. Each starts at a RUN line, which a backslash continues on the
 // next one. Expectations before any RUN line are for a run with no flags.
-func Parse(name, source string) ([]*Case, error) {
-	var cases []*Case
+func parse(name, source string) ([]*testCase, error) {
+	var cases []*testCase
 	var problems diag.List
 	number, continued := 0, false
 	for line := range strings.Lines(source) {
@@ -73,7 +73,7 @@ func Parse(name, source string) ([]*Case, error) {
 		}
 		at := comment{diag.Place{File: name, Line: number, Source: line}, parts[1], parts[2], parts[3]}
 		if len(cases) == 0 || at.keyword == "RUN" && !continued {
-			cases = append(cases, &Case{first: at})
+			cases = append(cases, &testCase{first: at})
 		}
 		if continued = false; at.keyword == "RUN" {
 			at.text, continued = strings.CutSuffix(at.text, `\`)
@@ -89,12 +89,12 @@ func (at comment) problem(format string, args ...any) diag.Diagnostic {
 	return diag.Diagnostic{Place: at.Place, Message: fmt.Sprintf(format, args...)}
 }
 
-func (c *Case) add(at comment) (err error) {
+func (c *testCase) add(at comment) (err error) {
 	c.last = at
 	switch text := strings.TrimSpace(at.text); at.keyword {
 	case "RUN":
 		words, err := splitWords(text)
-		c.Args = append(c.Args, words...)
+		c.args = append(c.args, words...)
 		return err
 	case "OUTPUT":
 		c.output = append(c.output, at)
@@ -108,7 +108,7 @@ func (c *Case) add(at comment) (err error) {
 		}
 		c.statusAt = at
 	case "CYCLES":
-		if c.Budget, err = strconv.ParseUint(strings.ReplaceAll(text, ",", ""), 0, 64); err != nil || c.Budget == 0 {
+		if c.budget, err = strconv.ParseUint(strings.ReplaceAll(text, ",", ""), 0, 64); err != nil || c.budget == 0 {
 			return fmt.Errorf("CYCLES takes the most cycles that the run may take, not %q", text)
 		}
 		c.budgetAt = at

@@ -32,15 +32,17 @@ type Options struct {
 	Update bool     // rewrite OUTPUT and EXPECT where they do not hold
 }
 
-// An Outcome is the verdict on one Case. It has passed if there are no problems.
+// An Outcome is the verdict on one run. It has passed if there are no problems.
 type Outcome struct {
-	Name           string
-	Cycles, Budget uint64
+	Name           string   // the place of its first comment
+	Args           []string // of its RUN lines
+	Cycles, Budget uint64   // the budget is 0 if there is none
 	Updated        bool
 	Problems       []error
-	Warnings       diag.List
+	Warnings       spukit.Diagnostics
 }
 
+// String returns the line that spu-run --test prints.
 func (o Outcome) String() string {
 	verdict := "ok  "
 	if len(o.Problems) > 0 {
@@ -59,7 +61,8 @@ func (o Outcome) String() string {
 	return text
 }
 
-// Check runs the cases of one file.
+// Check makes the runs of one file, as spu-run --test does. An expectation that
+// does not hold is a problem in its Outcome; the error is for a file that cannot be read or rewritten.
 func Check(ctx context.Context, path string, options Options) ([]Outcome, error) {
 	data, err := textfile.ReadFile(path)
 	if err != nil {
@@ -69,7 +72,7 @@ func Check(ctx context.Context, path string, options Options) ([]Outcome, error)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	cases, err := Parse(path, string(text))
+	cases, err := parse(path, string(text))
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +82,7 @@ func Check(ctx context.Context, path string, options Options) ([]Outcome, error)
 	var outcomes []Outcome
 	changes := edits{}
 	for _, c := range cases {
-		t := trial{Case: c, Outcome: Outcome{Name: c.first.String(), Budget: c.Budget}}
+		t := trial{testCase: c, Outcome: Outcome{Name: c.first.String(), Args: c.args, Budget: c.budget}}
 		if options.Update {
 			t.edits = changes
 		}
@@ -94,9 +97,9 @@ func Check(ctx context.Context, path string, options Options) ([]Outcome, error)
 	return outcomes, err
 }
 
-// A trial is a Case being checked.
+// A trial is a testCase being checked.
 type trial struct {
-	*Case
+	*testCase
 	Outcome
 	edits edits // nil unless updating
 }
@@ -137,22 +140,22 @@ func (t *trial) run(ctx context.Context, kernel spukit.File, flags []string) err
 
 func (t *trial) spec(folder string, flags []string) (*runspec.Spec, []string, error) {
 	// The file may be a student's, so only the command line can give it files to write.
-	if own, _, err := runspec.Parse(t.Args, folder); err == nil && (len(own.Saves) > 0 || own.Config.Dir != "") {
+	if own, _, err := runspec.Parse(t.args, folder); err == nil && (len(own.Saves) > 0 || own.Config.Dir != "") {
 		return nil, nil, errors.New("--save and --dir are allowed on the command line, but not in RUN")
 	}
-	end := len(t.Args)
-	if i := slices.Index(t.Args, "--"); i >= 0 {
+	end := len(t.args)
+	if i := slices.Index(t.args, "--"); i >= 0 {
 		end = i
 	}
-	spec, paths, err := runspec.Parse(slices.Concat(t.Args[:end], flags, t.Args[end:]), folder)
+	spec, paths, err := runspec.Parse(slices.Concat(t.args[:end], flags, t.args[end:]), folder)
 	if err != nil {
 		return nil, nil, err
 	}
-	if spec.Config.Fast && t.Case.Budget > 0 {
+	if spec.Config.Fast && t.budget > 0 {
 		return nil, nil, errors.New("a budget of cycles cannot be checked with --fast")
 	}
 	if spec.Config.MaxCycles == 0 {
-		spec.Config.MaxCycles = max(defaultCycleLimit, t.Case.Budget)
+		spec.Config.MaxCycles = max(defaultCycleLimit, t.budget)
 	}
 	spec.Build.IncludeDirs = append(spec.Build.IncludeDirs, folder)
 	return spec, paths, nil
@@ -176,7 +179,7 @@ func (t *trial) judge(r *runspec.Run, result *emu.Result, output string) {
 			t.fail(v.comment, "%v", err)
 		}
 	}
-	if budget := t.Case.Budget; budget > 0 && result.Cycles > budget {
+	if budget := t.budget; budget > 0 && result.Cycles > budget {
 		t.fail(t.budgetAt, "the run takes %d cycles, %d over its budget; spu-run --explain says where they go", result.Cycles, result.Cycles-budget)
 	}
 }
@@ -189,7 +192,7 @@ func (t *trial) judgeOutput(got []string) {
 	switch {
 	case same == len(got) && same == len(t.output):
 	case t.edits != nil:
-		t.edits.setOutput(t.Case, got)
+		t.edits.setOutput(t.testCase, got)
 		t.Updated = true
 	case same == len(got):
 		t.fail(t.output[same], "the output ends before this line")

@@ -1,0 +1,41 @@
+package report_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"strings"
+
+	"github.com/spukit/spukit"
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/emu/report"
+)
+
+func ExampleRecorder() {
+	source := `
+count:	il	$4, 1000
+again:	ai	$4, $4, -1
+	brnz	$4, again
+	bi	$lr
+`
+	image, _, err := spukit.Build([]spukit.File{{Name: "count.s", Data: []byte(source)}}, spukit.Options{Call: "count"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var recorder report.Recorder
+	machine, err := emu.New(emu.Config{OnLoad: recorder.Attach})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := machine.Execute(context.Background(), emu.Job{Image: image, Call: "count"}); err != nil {
+		log.Fatal(err)
+	}
+	var explanation strings.Builder
+	if err := recorder.Report(machine).WriteExplanation(&explanation); err != nil {
+		log.Fatal(err)
+	}
+	advice, _, _ := strings.Cut(explanation.String(), "\n")
+	fmt.Println(advice)
+	// Output:
+	// Hint the branch at count.s:4: it is taken 999 times without a hint, at a loss of 17 cycles a time (85% of the cycles).
+}
