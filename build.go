@@ -45,7 +45,7 @@ func Build(files []File, options Options) (image *elf.Image, warnings Diagnostic
 	}
 	if len(files) == 1 && elf.Identify(files[0].Data) == elf.ImageFile {
 		if image, err = elf.ReadImage(files[0].Name, files[0].Data); err == nil {
-			attachSources(image)
+			AttachSources(image)
 		}
 		return image, nil, err
 	}
@@ -157,7 +157,7 @@ func (b *builder) link(name string) (*elf.Image, error) {
 
 func (b *builder) attach(image *elf.Image) {
 	if b.prebuilt {
-		attachSources(image)
+		AttachSources(image)
 	}
 	for _, member := range runtimeSources() {
 		image.AttachSource(runtimeFolder+member.Name, member.Data)

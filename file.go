@@ -40,8 +40,9 @@ func (f File) isLinkerScript() bool {
 	return slices.Contains([]string{".ld", ".lds", ".lnk", ".x", ".script"}, strings.ToLower(filepath.Ext(f.Name)))
 }
 
-// attachSources gives an executable the text of the files that its line table names, where they can be found.
-func attachSources(image *elf.Image) {
+// AttachSources gives an executable the text of the files that its line table names, where they can be found,
+// so that messages and views can quote it. [Build] does that for its own result.
+func AttachSources(image *elf.Image) {
 	tried := map[string]bool{}
 	for _, line := range image.Lines() {
 		if !tried[line.File] {

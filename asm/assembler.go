@@ -321,6 +321,7 @@ var foreignWords = map[string]string{
 	"li": "il loads a constant, and ila an address", "mul": "mpy multiplies 16-bit integers and fm floats",
 	"ret": "bi $lr returns", "call": "brsl $lr, function calls", "jmp": "br jumps", "b": "br jumps",
 	"not": "nor rt, ra, ra complements", "set": "write .set, with its dot", ".dword": ".quad emits 8 bytes",
+	"sections": "this looks like a linker script, whose name should end in .ld",
 }
 
 func (a *assembler) knownWords(dotted bool) (words []string) {

@@ -109,7 +109,7 @@ func (b *Buffer) WriteAt(p []byte, offset int64) (int, error) {
 func (b *Buffer) Store(offset int64, data any) error {
 	p, err := binary.Append(nil, binary.BigEndian, data)
 	if err != nil {
-		return fmt.Errorf("%s: %w", b.name, err)
+		return fmt.Errorf("%s: cannot store a %T, which has no fixed size; use int32 and its kin, not int", b.name, data)
 	}
 	_, err = b.WriteAt(p, offset)
 	return err

@@ -80,6 +80,9 @@ func run(c *command.Command, ctx *cli.Context) error {
 		return fmt.Errorf("the output %s is the image itself", output)
 	}
 	data, err := textfile.ReadFile(input)
+	if _, statErr := os.Stat(symbol); err != nil && statErr == nil {
+		return fmt.Errorf("%w; the order is SYMBOL IMAGE OUTPUT", err)
+	}
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spukit/spukit"
+	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/ppe"
 	"github.com/spukit/spukit/internal/command"
@@ -113,6 +114,8 @@ type program struct {
 	run   *runspec.Run
 	views *views
 	host  *ppe.Result // of a PPE program
+
+	embedded map[*elf.Image]bool // the images that a PPE program has loaded; nil for any other program
 }
 
 func (p *program) build(c *command.Command, paths []string) error {
@@ -142,6 +145,7 @@ func (p *program) launch(ctx context.Context, config emu.Config) (result *emu.Re
 	spec := *p.spec
 	spec.Config = config
 	spec.Config.OnLoad = func(s *emu.SPE) {
+		p.findSources(s.Image())
 		p.views.attach(s)
 		if config.OnLoad != nil {
 			config.OnLoad(s)

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spukit/spukit"
+	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/elf/embed"
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/emu/ppe"
@@ -44,6 +45,7 @@ func (p *program) buildHost(files []spukit.File) (isHost bool, err error) {
 			return true, fmt.Errorf("--env takes NAME=VALUE, not %q", variable)
 		}
 	}
+	p.embedded = map[*elf.Image]bool{}
 	p.execute = func(ctx context.Context, r *runspec.Run) (result *emu.Result, err error) {
 		if p.host, err = ppe.Execute(ctx, r.Machine, job); p.host != nil {
 			result = &p.host.Result
@@ -51,4 +53,12 @@ func (p *program) buildHost(files []spukit.File) (isHost bool, err error) {
 		return result, err
 	}
 	return true, nil
+}
+
+// findSources lets messages, views and the debugger quote an image that a PPE program brings with it.
+func (p *program) findSources(image *elf.Image) {
+	if p.embedded != nil && !p.embedded[image] {
+		p.embedded[image] = true
+		spukit.AttachSources(image)
+	}
 }

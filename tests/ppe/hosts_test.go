@@ -81,7 +81,7 @@ func (target target) testLibspe2(t *testing.T) {
 	}{
 		"null":     {126, `mistakes.c:19: error: the PPE program loads through a bad pointer: address 0x0 is null.* is at main\+`},
 		"argument": {126, `mistakes.c:21: error: spe_in_mbox_write was given a bad pointer: address 0x40 .* < spe_in_mbox_write < main`},
-		"dma":      {126, `probe.s:\d+: error: .*address 0x0 `},
+		"dma":      {126, `probe.s:\d+: error: .*address 0x0 .*\n +\d+ \| `},
 		"halt":     {1, `probe.s:\d+: warning: the SPU halted`},
 		"starve":   {126, `deadlock; SPE 0 waits on SPU_RdInMbox.*mistakes.c:27: note: PPE thread 0 .* < spe_context_run < main`},
 		"wait":     {126, `deadlock.*waits for a word in the interrupt mailbox of SPE 0.*mistakes.c:29`},
