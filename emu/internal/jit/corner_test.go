@@ -1,11 +1,11 @@
-package jit
+package jit_test
 
 import (
 	"slices"
 	"testing"
 
-	"github.com/spukit/spukit/emu/jit"
-	"github.com/spukit/spukit/emu/spu"
+	"github.com/spukit/spukit/emu/internal/jit"
+	"github.com/spukit/spukit/emu/internal/spu"
 	"github.com/spukit/spukit/isa"
 )
 
@@ -24,9 +24,9 @@ func TestCorners(t *testing.T) {
 			},
 			func(s *subject) {
 				for i := range 1000 {
-					spu.Splat(one).Put(s.LS[data+16*i:])
+					isa.Splat(one).Put(s.LS[data+16*i:])
 				}
-				spu.Splat(huge).Put(s.LS[data+16*101:])
+				isa.Splat(huge).Put(s.LS[data+16*101:])
 			},
 		},
 		"a counted loop runs into a watch": {
@@ -35,23 +35,26 @@ func TestCorners(t *testing.T) {
 		},
 		"neighbouring loads wrap around local store": {
 			code{inst("ai", 3, 3, 16), inst("lqd", 4, 0, 3), inst("lqd", 5, 0x200, 3), inst("a", 6, 6, 5)},
-			func(s *subject) { s.Regs[3] = spu.Splat(isa.LocalStoreSize - 0x800) },
+			func(s *subject) { s.Regs[3] = isa.Splat(isa.LocalStoreSize - 0x800) },
 		},
 		"registers have changed places at an exit": {
 			code{
 				inst("ori", 6, 4, 0), inst("ori", 4, 5, 0), inst("ori", 5, 6, 0), inst("ai", 3, 3, 1), inst("andi", 6, 3, 4),
 				inst("brnz", 6, 12), inst("ai", 4, 4, 1), inst("ai", 5, 5, 2),
 			},
-			func(s *subject) { s.Regs[4] = spu.Splat(1000) },
+			func(s *subject) { s.Regs[4] = isa.Splat(1000) },
 		},
-		"a trace ends while loads hold up a fetch": {slices.Repeat(code{inst("lqd", 4, 0, 3)}, 700), func(*subject) {}},
+		"a trace ends while loads hold up a fetch": {
+			slices.Concat(slices.Repeat(code{inst("lnop")}, 505), slices.Repeat(code{inst("lqd", 4, 0, 3)}, 30), slices.Repeat(code{inst("lnop")}, 80)),
+			func(*subject) {},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			const start = 0x108
 			l := newLockstep(t, isa.Cell, true, jit.Options{Threshold: 2})
 			l.place(start, append(c.loop, inst("bra", start))...)
 			l.each(func(s *subject) {
-				s.PC, s.Regs[3] = start, spu.Splat(data)
+				s.PC, s.Regs[3] = start, isa.Splat(data)
 				c.prepare(s)
 			})
 			for cycles := range uint64(30) {
