@@ -56,8 +56,8 @@ func (c *call) move(from, size, align uint64) (uint64, guestfs.Errno) {
 	if errno != 0 {
 		return 0, errno
 	}
-	old, next, zeros := c.blocks[from], to, make([]byte, chunkSize)
-	store := flow{move: func(p []byte) (int, guestfs.Errno) {
+	old, next, zeros := c.blocks[from], to, make([]byte, guestfs.ChunkSize)
+	store := guestfs.Flow{Move: func(p []byte) (int, guestfs.Errno) {
 		// New memory is zero already, and costs nothing until it is written.
 		if !bytes.Equal(p, zeros[:len(p)]) && c.spe.Memory.Write(next, p) != nil {
 			return 0, guestfs.EFAULT
@@ -65,7 +65,7 @@ func (c *call) move(from, size, align uint64) (uint64, guestfs.Errno) {
 		next += uint64(len(p))
 		return len(p), 0
 	}}
-	if _, errno := transferMain(c.spe.Memory, store, from, min(size, old.size)); errno != 0 {
+	if _, errno := store.Transfer(c.spe.Memory, from, min(size, old.size)); errno != 0 {
 		c.release(to)
 		return 0, errno
 	}

@@ -60,7 +60,7 @@ func (c *call) mapFile(ea uint64, fd int, offset int64, shared bool) guestfs.Err
 		return guestfs.EACCES
 	}
 	b := c.blocks[ea]
-	if _, errno := transferMain(c.spe.Memory, c.readingAt(fd, offset), ea, b.size); errno != 0 || !shared {
+	if _, errno := c.files.ReadingAt(fd, offset).Transfer(c.spe.Memory, ea, b.size); errno != 0 || !shared {
 		return errno
 	}
 	// A high descriptor leaves the low ones to be given out as the guest expects.
@@ -80,7 +80,7 @@ func (h *Host) writeBack(ea uint64) guestfs.Errno {
 		return errno
 	}
 	size := min(b.size, uint64(max(stat.Size-b.shared.offset, 0)))
-	moved, errno := transferMain(b.shared.memory, h.writingAt(b.shared.fd, b.shared.offset), ea, size)
+	moved, errno := h.files.WritingAt(b.shared.fd, b.shared.offset).Transfer(b.shared.memory, ea, size)
 	if errno == 0 && moved < size {
 		return guestfs.EIO
 	}
@@ -155,7 +155,7 @@ func (c *call) mremap() result {
 	}
 	ea, errno := c.move(ea, size, pageSize)
 	if errno == 0 && b.shared != nil {
-		_, errno = transferMain(c.spe.Memory, c.readingAt(b.shared.fd, b.shared.offset+int64(oldSize)), ea+oldSize, size-oldSize)
+		_, errno = c.files.ReadingAt(b.shared.fd, b.shared.offset+int64(oldSize)).Transfer(c.spe.Memory, ea+oldSize, size-oldSize)
 	}
 	if errno != 0 {
 		return mapFailed(errno)

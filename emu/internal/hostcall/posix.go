@@ -9,8 +9,7 @@ import (
 )
 
 const (
-	pageSize   = 4096
-	maxVectors = 1024 // IOV_MAX
+	pageSize = 4096
 )
 
 // posixCalls are the calls of stop 0x2101. Their arguments come in C's order.
@@ -32,7 +31,7 @@ var posixCalls = [...]handler{
 	13: (*call).msync,
 	14: (*call).munmap,
 	15: func(c *call) result { return number(c.files.Open(c.text(0), guestfs.OpenFlags(c.word(1)), c.word(2))) },
-	16: func(c *call) result { return number(c.transfer(c.reading(c.int(0)), c.word(1), c.word(2))) },
+	16: func(c *call) result { return number(c.transfer(c.files.Reading(c.int(0)), c.word(1), c.word(2))) },
 	17: refuse(guestfs.ENOSYS), // shmat
 	18: refuse(guestfs.ENOSYS), // shmctl
 	19: refuse(guestfs.ENOSYS), // shmdt
@@ -43,7 +42,7 @@ var posixCalls = [...]handler{
 	24: func(c *call) result { return status(c.files.Unlink(c.text(0))) },
 	25: refuse(guestfs.ECHILD), // wait
 	26: refuse(guestfs.ECHILD), // waitpid
-	27: func(c *call) result { return number(c.transfer(c.writing(c.int(0)), c.word(1), c.word(2))) },
+	27: func(c *call) result { return number(c.transfer(c.files.Writing(c.int(0)), c.word(1), c.word(2))) },
 	28: func(c *call) result { return status(c.files.Ftruncate(c.int(0), int64(c.int(1)))) },
 	29: func(c *call) result { return status(c.files.Access(c.text(0), c.word(1))) },
 	30: func(c *call) result { return number(c.files.Dup(c.int(0), 0)) },
@@ -82,13 +81,13 @@ var posixCalls = [...]handler{
 	63: func(c *call) result { return c.setTimes(4) }, // utime
 	64: func(c *call) result { return c.setTimes(8) }, // utimes
 	65: func(c *call) result { // pread
-		return number(c.transfer(c.readingAt(c.int(0), int64(c.int(3))), c.word(1), c.word(2)))
+		return number(c.transfer(c.files.ReadingAt(c.int(0), int64(c.int(3))), c.word(1), c.word(2)))
 	},
 	66: func(c *call) result { // pwrite
-		return number(c.transfer(c.writingAt(c.int(0), int64(c.int(3))), c.word(1), c.word(2)))
+		return number(c.transfer(c.files.WritingAt(c.int(0), int64(c.int(3))), c.word(1), c.word(2)))
 	},
-	67: func(c *call) result { return c.transferVectors(c.reading(c.int(0))) }, // readv
-	68: func(c *call) result { return c.transferVectors(c.writing(c.int(0))) }, // writev
+	67: func(c *call) result { return c.transferVectors(c.files.Reading(c.int(0))) }, // readv
+	68: func(c *call) result { return c.transferVectors(c.files.Writing(c.int(0))) }, // writev
 }
 
 // offset32 returns a file offset as the SPU's 32-bit off_t.

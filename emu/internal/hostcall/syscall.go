@@ -37,23 +37,23 @@ func (c *call) syscall(block uint32) {
 
 func (c *call) linux(number uint64, args [6]uint64) (int64, guestfs.Errno) {
 	fd := int(int32(args[0]))
-	transfer := func(f flow) (int64, guestfs.Errno) {
-		n, errno := transferMain(c.spe.Memory, f, args[1], args[2])
+	transfer := func(f guestfs.Flow) (int64, guestfs.Errno) {
+		n, errno := f.Transfer(c.spe.Memory, args[1], args[2])
 		return int64(n), errno
 	}
 	switch number {
 	case sysRead:
-		return transfer(c.reading(fd))
+		return transfer(c.files.Reading(fd))
 	case sysWrite:
-		return transfer(c.writing(fd))
+		return transfer(c.files.Writing(fd))
 	case sysPread:
-		return transfer(c.readingAt(fd, int64(args[3])))
+		return transfer(c.files.ReadingAt(fd, int64(args[3])))
 	case sysPwrite:
-		return transfer(c.writingAt(fd, int64(args[3])))
+		return transfer(c.files.WritingAt(fd, int64(args[3])))
 	case sysReadv:
-		return c.transferMainVectors(c.reading(fd), args[1], args[2])
+		return c.transferMainVectors(c.files.Reading(fd), args[1], args[2])
 	case sysWritev:
-		return c.transferMainVectors(c.writing(fd), args[1], args[2])
+		return c.transferMainVectors(c.files.Writing(fd), args[1], args[2])
 	case sysOpen:
 		return c.openMain(args[0], guestfs.OpenFlags(args[1]), uint32(args[2]))
 	case sysClose:
@@ -68,14 +68,14 @@ func (c *call) linux(number uint64, args [6]uint64) (int64, guestfs.Errno) {
 	return 0, guestfs.ENOSYS
 }
 
-func (c *call) transferMainVectors(f flow, vectors, count uint64) (int64, guestfs.Errno) {
-	return eachVector(count, func(i uint32) (moved, size uint64, errno guestfs.Errno) {
+func (c *call) transferMainVectors(f guestfs.Flow, vectors, count uint64) (int64, guestfs.Errno) {
+	return guestfs.EachVector(count, func(i uint32) (moved, size uint64, errno guestfs.Errno) {
 		var vector [16]byte
 		if c.spe.Memory.Read(vectors+16*uint64(i), vector[:]) != nil {
 			return 0, 0, guestfs.EFAULT
 		}
 		size = binary.BigEndian.Uint64(vector[8:])
-		moved, errno = transferMain(c.spe.Memory, f, binary.BigEndian.Uint64(vector[:]), size)
+		moved, errno = f.Transfer(c.spe.Memory, binary.BigEndian.Uint64(vector[:]), size)
 		return moved, size, errno
 	})
 }

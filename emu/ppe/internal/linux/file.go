@@ -10,70 +10,28 @@ import (
 
 // This file has the system calls on descriptors.
 
-// A flow moves successive buffers to or from a file.
-type flow struct {
-	move func(p []byte) (int, Errno)
-	in   bool // towards the program
-}
-
-func readingAt(files *guestfs.FS, fd int, offset int64) flow {
-	return flowAt(files.ReadAt, true, fd, offset)
-}
-
-func flowAt(moveAt func(int, []byte, int64) (int, Errno), in bool, fd int, offset int64) flow {
-	return flow{in: in, move: func(b []byte) (n int, errno Errno) {
-		n, errno = moveAt(fd, b, offset)
-		offset += int64(n)
-		return n, errno
-	}}
-}
-
-// transfer moves a buffer of the program's, up to the first short piece. An error counts only if nothing moved.
-func (p *Process) transfer(f flow, addr, size uint64) (moved uint64, errno Errno) {
+// transfer moves a buffer of the program's, all of which must be within its reach.
+func (p *Process) transfer(f guestfs.Flow, addr, size uint64) (moved uint64, errno Errno) {
 	size = min(size, math.MaxInt32)
-	if p.forbidden.overlaps(addr, size) || p.memory.Check(addr, size, f.in) != nil {
+	if p.forbidden.overlaps(addr, size) || p.memory.Check(addr, size, f.In) != nil {
 		return 0, guestfs.EFAULT
 	}
-	buffer := make([]byte, min(size, chunkSize))
-	for more := true; more; {
-		piece, n := buffer[:min(size-moved, chunkSize)], 0
-		if !f.in {
-			errno = asFault(p.memory.Read(addr+moved, piece))
-		}
-		if errno == 0 {
-			n, errno = f.move(piece)
-		}
-		if f.in && p.memory.Write(addr+moved, piece[:n]) != nil {
-			n, errno = 0, guestfs.EFAULT
-		}
-		moved += uint64(n)
-		more = errno == 0 && n == len(piece) && moved < size
-	}
-	if moved > 0 {
-		errno = 0
-	}
-	return moved, errno
+	return f.Transfer(p.memory, addr, size)
 }
 
-func (p *Process) transferVectors(f flow, addr, count uint64) (total uint64, errno Errno) {
-	const maxVectors = 1024
-	if count > maxVectors {
+func (p *Process) transferVectors(f guestfs.Flow, addr, count uint64) (uint64, Errno) {
+	if count > guestfs.MaxVectors {
 		return 0, guestfs.EINVAL
 	}
 	vectors, errno := p.readNumbers(addr, p.PointerSize(), 2*int(count))
-	for vector := range slices.Chunk(vectors, 2) {
-		var moved uint64
-		if errno == 0 {
-			moved, errno = p.transfer(f, vector[0], vector[1])
-		}
-		if total += moved; moved < vector[1] {
-			break
-		}
+	if errno != 0 {
+		return 0, errno
 	}
-	if total > 0 {
-		errno = 0
-	}
-	return total, errno
+	return result(guestfs.EachVector(count, func(i uint32) (moved, size uint64, errno Errno) {
+		size = vectors[2*i+1]
+		moved, errno = p.transfer(f, vectors[2*i], size)
+		return moved, size, errno
+	}))
 }
 
 func sysRead(t *Thread, a *[6]uint64) (uint64, Errno) { return t.transfer(t.reading(a[0]), a[1], a[2]) }
@@ -90,11 +48,11 @@ func sysWritev(t *Thread, a *[6]uint64) (uint64, Errno) {
 }
 
 func sysPread(t *Thread, a *[6]uint64) (uint64, Errno) {
-	return t.transfer(readingAt(t.files, descriptor(a[0]), int64(a[3])), a[1], a[2])
+	return t.transfer(t.files.ReadingAt(descriptor(a[0]), int64(a[3])), a[1], a[2])
 }
 
 func sysPwrite(t *Thread, a *[6]uint64) (uint64, Errno) {
-	return t.transfer(flowAt(t.files.WriteAt, false, descriptor(a[0]), int64(a[3])), a[1], a[2])
+	return t.transfer(t.files.WritingAt(descriptor(a[0]), int64(a[3])), a[1], a[2])
 }
 
 func result[T int | int64 | guestfs.OpenFlags](value T, errno Errno) (uint64, Errno) {

@@ -39,9 +39,9 @@ func (t *Thread) awaitPipe(fd int, what string, event guestfs.Events) Errno {
 }
 
 // reading waits only for the first byte.
-func (t *Thread) reading(arg uint64) flow {
+func (t *Thread) reading(arg uint64) guestfs.Flow {
 	fd, started := descriptor(arg), false
-	return flow{in: true, move: func(b []byte) (int, Errno) {
+	return guestfs.Flow{In: true, Move: func(b []byte) (int, Errno) {
 		for {
 			n, errno := t.files.Read(fd, b)
 			if started = started || n > 0; errno != guestfs.EAGAIN || started {
@@ -55,9 +55,9 @@ func (t *Thread) reading(arg uint64) flow {
 }
 
 // writing waits until a pipe has taken everything.
-func (t *Thread) writing(arg uint64) flow {
+func (t *Thread) writing(arg uint64) guestfs.Flow {
 	fd := descriptor(arg)
-	return flow{move: func(b []byte) (total int, errno Errno) {
+	return guestfs.Flow{Move: func(b []byte) (total int, errno Errno) {
 		for more := true; more; more = errno == 0 && total < len(b) {
 			var n int
 			n, errno = t.files.Write(fd, b[total:])

@@ -148,10 +148,10 @@ func sysPrlimit(t *Thread, args *[6]uint64) (uint64, Errno) {
 
 // sysGetrandom gives the same bytes in every run.
 func sysGetrandom(t *Thread, args *[6]uint64) (uint64, Errno) {
-	return t.transfer(flow{in: true, move: func(p []byte) (int, Errno) {
+	return t.transfer(guestfs.Flow{In: true, Move: func(p []byte) (int, Errno) {
 		n, _ := t.random.Read(p) // it cannot fail
 		return n, 0
-	}}, args[0], min(args[1], chunkSize))
+	}}, args[0], min(args[1], guestfs.ChunkSize))
 }
 
 // sysPrctl serves feenableexcept and pthread_setname_np.
