@@ -55,11 +55,11 @@ func (w workplace) run(name string, args ...string) (printed string, status int)
 	return string(output), command.ProcessState.ExitCode()
 }
 
-// expect runs a command that must end with a status and print a match for a pattern.
-func (w workplace) expect(status int, pattern, name string, args ...string) {
+// expect runs a command that must succeed and print a match for a pattern.
+func (w workplace) expect(pattern, name string, args ...string) {
 	w.Helper()
-	if printed, got := w.run(name, args...); got != status || !regexp.MustCompile(pattern).MatchString(printed) {
-		w.Errorf("%s %q: want status %d and %s, got %d and\n%.1000s", name, args, status, pattern, got, printed)
+	if printed, status := w.run(name, args...); status != 0 || !regexp.MustCompile(pattern).MatchString(printed) {
+		w.Errorf("%s %q: want %s, got status %d and\n%.1000s", name, args, pattern, status, printed)
 	}
 }
 
@@ -73,13 +73,13 @@ func checkEveryCommand(t *testing.T, commands string) {
 		name := folder.Name()
 		t.Run(name, func(t *testing.T) {
 			w := newWorkplace(t, commands)
-			w.expect(0, `\A`+name+` \(spukit\) \S+\n\z`, name, "--version")
-			w.expect(0, `Examples?:\n +.*`+name+` `, name, "--help")
-			if printed, status := w.run(name, "--versoin"); status == 0 || printed != name+": error: unknown flag --versoin; did you mean --version?\n" {
+			w.expect(`\A`+name+` \(spukit\) \S+\n\z`, name, "--version")
+			w.expect(`Examples?:\n +.*`+name+` `, name, "--help")
+			if printed, status := w.run(name, "--vversion"); status == 0 || printed != name+": error: unknown flag --vversion; did you mean --version?\n" {
 				t.Errorf("a mistyped flag gives status %d and %q, which must have no colour", status, printed)
 			}
 			for _, shell := range []string{"zsh", "fish"} {
-				w.expect(0, name, name, "--completion", shell)
+				w.expect(name, name, "--completion", shell)
 			}
 			const pressTab = `eval "$($0 --completion bash)"; COMP_WORDS=("$0" "$1") COMP_CWORD=1; "_$0"; echo "${COMPREPLY[@]}"`
 			for _, typed := range []string{"--", "--vers", "--version"} {

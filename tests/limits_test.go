@@ -27,8 +27,8 @@ func (w workplace) capped(line string) (printed string, status int) {
 func checkLyingHeaders(t *testing.T, commands string) {
 	w := newWorkplace(t, commands)
 	w.write("k.s", []byte(".global _start\n_start: stop 0x2000\n"))
-	w.expect(0, `\A\z`, "spu-as", "k.s", "-o", "k.o")
-	w.expect(0, `\A\z`, "spu-ld", "k.o", "-o", "k")
+	w.expect(`\A\z`, "spu-as", "k.s", "-o", "k.o")
+	w.expect(`\A\z`, "spu-ld", "k.o", "-o", "k")
 	object, image := w.read("k.o"), w.read("k")
 
 	// The places of fields in ELF's 32-bit headers.

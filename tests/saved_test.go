@@ -45,14 +45,14 @@ func checkSavedFiles(t *testing.T, commands string) {
 				}
 				w.write(in(name), []byte(saved))
 			}
-			w.expect(0, `\Aok .*\n1 passed, 0 failed\n\z`, "spu-run", "--test", in("k.s"))
-			w.expect(0, `\A\z`, "spu-as", "-g", in("k.s"), "-o", "k.o")
-			w.expect(0, `\A\z`, "spu-ld", "k.o", in("k.ld"), "@"+in("arguments"))
-			w.expect(0, `(?s)\| bi \$lr\s*\n\(spu\) print [^\n]*\n\$3 = 4103\n\z`, "spu-run", "linked", "--call", "f", "--debug-script", in("commands"))
-			w.expect(0, `bi \$lr\s*\z`, "spu-timing", in("k.s"))
-			w.expect(0, `(?m)^\s*bi\s+\$lr`, "spu-sched", "-q", in("k.s"))
-			w.expect(0, `\A\z`, "ppu-embedspu", "kernel", "linked", in("embedded.o"))
-			w.expect(0, `bi \$lr`, "spu-objdump", "-S", "k.o")
+			w.expect(`\Aok .*\n1 passed, 0 failed\n\z`, "spu-run", "--test", in("k.s"))
+			w.expect(`\A\z`, "spu-as", "-g", in("k.s"), "-o", "k.o")
+			w.expect(`\A\z`, "spu-ld", "k.o", in("k.ld"), "@"+in("arguments"))
+			w.expect(`(?s)\| bi \$lr\s*\n\(spu\) print [^\n]*\n\$3 = 4103\n\z`, "spu-run", "linked", "--call", "f", "--debug-script", in("commands"))
+			w.expect(`bi \$lr\s*\z`, "spu-timing", in("k.s"))
+			w.expect(`(?m)^\s*bi\s+\$lr`, "spu-sched", "-q", in("k.s"))
+			w.expect(`\A\z`, "ppu-embedspu", "kernel", "linked", in("embedded.o"))
+			w.expect(`bi \$lr`, "spu-objdump", "-S", "k.o")
 		})
 	}
 }

@@ -48,7 +48,7 @@ store:	stqr	$3, cell
 cell:	.space	16
 `
 
-func session(t *testing.T, script string) (transcript string, result *emu.Result) {
+func session(t *testing.T, script string) (transcript string) {
 	t.Helper()
 	image, _, err := spukit.Build([]spukit.File{{Name: "k.s", Data: []byte(countdown)}}, spukit.Options{})
 	if err != nil {
@@ -63,22 +63,22 @@ func session(t *testing.T, script string) (transcript string, result *emu.Result
 		line, lines = lines[0], lines[1:]
 		return line, nil
 	}
-	result, _ = New(read, &out).Run(emu.Config{MaxCycles: 5000}, func(config emu.Config) (*emu.Result, error) {
+	_, _ = New(read, &out).Run(emu.Config{MaxCycles: 5000}, func(config emu.Config) (*emu.Result, error) {
 		m, err := emu.New(config)
 		if err != nil {
 			t.Fatal(err)
 		}
 		return m.Execute(t.Context(), emu.Job{Image: image, SPEs: 2})
 	})
-	return out.String(), result
+	return out.String()
 }
 
 func TestGoingBackRestoresEverything(t *testing.T) {
 	const look = "\ninfo registers\ninfo pipeline\ninfo spes\nprint cell"
 	for steps := 1; steps < 20; steps++ {
 		there := fmt.Sprintf("set $7=9\nstepi %d", steps)
-		direct, _ := session(t, there+look)
-		detour, _ := session(t, there+"\nstepi\nset cell=77\n\nstepi\nreverse-stepi 2"+look)
+		direct := session(t, there+look)
+		detour := session(t, there+"\nstepi\nset cell=77\n\nstepi\nreverse-stepi 2"+look)
 		if want := direct[strings.Index(direct, "$1 ="):]; !strings.HasSuffix(detour, want) {
 			t.Fatalf("after %d steps, got\n%s\nwant it to end with\n%s", steps, detour, want)
 		}
@@ -86,7 +86,7 @@ func TestGoingBackRestoresEverything(t *testing.T) {
 }
 
 func TestEmptyLineRepeatsAStep(t *testing.T) {
-	if transcript, _ := session(t, "next\n\n\n"); !strings.HasSuffix(transcript, "3 | loop:\tbrsl\t$lr, store\n") {
+	if transcript := session(t, "next\n\n\n"); !strings.HasSuffix(transcript, "3 | loop:\tbrsl\t$lr, store\n") {
 		t.Errorf("four steps do not go once round the loop:\n%s", transcript)
 	}
 }
@@ -103,7 +103,7 @@ func FuzzCommands(f *testing.F) {
 		if strings.Contains(script, "@") || len(script) > 300 {
 			t.Skip("it would read files, or take long")
 		}
-		if transcript, _ := session(t, script); !strings.HasPrefix(transcript, "SPE 0, cycle 0: _start") {
+		if transcript := session(t, script); !strings.HasPrefix(transcript, "SPE 0, cycle 0: _start") {
 			t.Errorf("the session starts with %q", transcript)
 		}
 	})

@@ -40,7 +40,7 @@ func (d *Debugger) changes(t *thread) (reports []string) {
 	for _, p := range d.points {
 		w := p.watch
 		switch {
-		case w == nil || w.thread != t.index && !(w.bound && w.value.IsShared()):
+		case w == nil || w.thread != t.index && (!w.bound || !w.value.IsShared()):
 			continue
 		case !w.bound:
 			w.value, w.bound = w.value.In(t.scope()), true
