@@ -1,6 +1,10 @@
 package emu
 
-import "io"
+import (
+	"io"
+
+	"github.com/spukit/spukit/isa"
+)
 
 // A Model names a machine.
 type Model string
@@ -11,6 +15,14 @@ const (
 	QS20 Model = "qs20" // 16 SPEs
 	QS22 Model = "qs22" // 16 SPEs of the PowerXCell 8i
 )
+
+// Chip returns the generation of the model's SPEs.
+func (m Model) Chip() isa.Chip {
+	if m == QS22 {
+		return isa.PowerXCell
+	}
+	return isa.Cell
+}
 
 // An Engine is a way to execute SPU code. All give the same results and cycles.
 type Engine string

@@ -10,7 +10,6 @@ import (
 	"github.com/spukit/spukit/emu/internal/mfc"
 	"github.com/spukit/spukit/emu/internal/spu"
 	"github.com/spukit/spukit/internal/inside"
-	"github.com/spukit/spukit/isa"
 )
 
 // SPE n has its local store at speBase + n × speSpacing, as a raw SPU has on the PS3.
@@ -70,11 +69,7 @@ func (m *Machine) NewSPE(options SPEOptions) (*SPE, error) {
 		return nil, fmt.Errorf("a machine is limited to %d open SPE contexts", maxSPEs)
 	}
 	s.speDoor = inside.NewDoor(speInside{s})
-	chip := isa.Cell
-	if m.model.PowerXCell {
-		chip = isa.PowerXCell
-	}
-	s.core = spu.New(chip, !m.config.Fast)
+	s.core = spu.New(m.config.Model.Chip(), !m.config.Fast)
 	if m.translations != nil {
 		m.translations.Attach(s.core)
 	}

@@ -61,7 +61,7 @@ func run(c *command.Command, ctx *cli.Context) error {
 	if dir := ctx.String("write-kernels"); dir != "" {
 		return command.WriteTree(dir, spukit.Kernels(), false)
 	}
-	paths := ctx.Args().Slice()[:ctx.NArg()-len(c.Rest)]
+	paths := c.Operands(ctx)
 	if len(paths) == 0 {
 		return errors.New("no input files; see spu-run --help")
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/spukit/spukit/asm"
 	"github.com/spukit/spukit/asm/timing"
 	"github.com/spukit/spukit/internal/command"
-	"github.com/spukit/spukit/isa"
 )
 
 const description = `Reads source, an object or an executable; no file or "-" means standard input.
@@ -52,14 +51,11 @@ func main() {
 }
 
 func run(c *command.Command, ctx *cli.Context) error {
-	options := timing.Options{RunningCount: ctx.Bool("running-count")}
-	switch march := ctx.String("march"); march {
-	case "cell":
-	case "cell_edp", "celledp": // the second is GCC's spelling
-		options.Chip = isa.PowerXCell
-	default:
-		return fmt.Errorf("-march takes cell or cell_edp, not %q", march)
+	chip, err := command.Chip(ctx.String("march"))
+	if err != nil {
+		return err
 	}
+	options := timing.Options{Chip: chip, RunningCount: ctx.Bool("running-count")}
 	name, data, err := readInput(ctx)
 	if err != nil {
 		return err

@@ -34,6 +34,11 @@ type Command struct {
 	Rest      []string
 }
 
+// Operands returns those before any "--".
+func (c *Command) Operands(ctx *cli.Context) []string {
+	return ctx.Args().Slice()[:ctx.NArg()-len(c.Rest)]
+}
+
 // An ExitError ends a command with a status, after printing Err if there is one.
 type ExitError struct {
 	Status int

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spukit/spukit"
+	"github.com/spukit/spukit/asm"
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/command"
 	"github.com/spukit/spukit/internal/textfile"
@@ -28,6 +29,11 @@ type Spec struct {
 
 	Sets, Prints, Buffers, Saves []string
 	Folder                       string // where the path of an @FILE starts from
+}
+
+// Assembler returns the options with which the run's sources are read, for a tool that reads them too.
+func (s *Spec) Assembler() asm.Options {
+	return asm.Options{IncludeDirs: s.Build.IncludeDirs, Defines: s.Build.Defines, Symbols: s.Build.Symbols, Library: spukit.Library()}
 }
 
 // Flags returns the flags that [FromFlags] reads.
@@ -119,7 +125,7 @@ func (s *Spec) checkTargets() error {
 func Parse(args []string, folder string) (spec *Spec, paths []string, err error) {
 	c := &command.Command{App: cli.App{Name: "spu-run", Flags: Flags(), Writer: io.Discard}}
 	c.Action = func(ctx *cli.Context) error {
-		paths = ctx.Args().Slice()[:ctx.NArg()-len(c.Rest)]
+		paths = c.Operands(ctx)
 		spec, err = FromFlags(ctx)
 		return err
 	}

@@ -77,7 +77,7 @@ func Check(ctx context.Context, path string, options Options) ([]Outcome, error)
 		return nil, err
 	}
 	if len(cases) == 0 {
-		return nil, fmt.Errorf("%s has no comment that starts with RUN:, OUTPUT:, EXPECT:, STATUS: or CYCLES:", path)
+		return nil, fmt.Errorf("%s has no comment that starts with %s", path, "RUN:, OUTPUT:, EXPECT:, STATUS: or CYCLES:")
 	}
 	var outcomes []Outcome
 	changes := edits{}

@@ -83,9 +83,6 @@ func (t *Thread) BadPointer(user string, err error) *emu.Error {
 	return t.newError(BadAddress, fmt.Sprintf("%s was given a bad pointer: %s", user, t.explain(err)))
 }
 
-// Fail ends the run when the current system call returns.
-func (t *Thread) Fail(err *emu.Error) { t.failure = err }
-
 func (t *Thread) newError(reason emu.Reason, message string) *emu.Error {
 	d := t.Diagnose(message)
 	d.ID = string(reason)
