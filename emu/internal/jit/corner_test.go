@@ -29,6 +29,10 @@ func TestCorners(t *testing.T) {
 				isa.Splat(huge).Put(s.LS[data+16*101:])
 			},
 		},
+		"a sum of zero is converted with the largest scale": {
+			code{inst("fa", 5, 4, 4), inst("cfltu", 6, 5, 127), inst("cflts", 7, 5, 127)},
+			func(*subject) {},
+		},
 		"a counted loop runs into a watch": {
 			code{inst("ai", 3, 3, 16), inst("lqd", 4, 0, 3), inst("stqd", 3, 32, 3)},
 			func(s *subject) { s.SetWatch(data+16*101, 16, spu.CheckLoads|spu.CheckStores) },

@@ -130,3 +130,51 @@ func TestRoundingUpToTheSmallestNormalUnderflows(t *testing.T) {
 		}
 	}
 }
+
+// A translation uses what it knows of an operand's origin. Here each instruction takes the results
+// of those just before it, and has a register of its own, so that no wrong value is overwritten.
+func TestChains(t *testing.T) {
+	r := rand.New(rand.NewPCG(*firstSeed, 3))
+	var l *lockstep
+	for round := range 2 * *programs {
+		if round%40 == 0 {
+			l = newLockstep(t, pick(r, isa.Cell, isa.PowerXCell), false, jit.Options{Threshold: 1})
+			for at := anythingAt; at < anythingAt+areaSize; at += 16 {
+				q := anyQuad(r)
+				l.each(func(s *subject) { q.Put(s.LS[at:]) })
+			}
+		}
+		g := &generator{Rand: r, free: 4}
+		for range 6 {
+			g.ops = append(g.ops, pick(r, isa.SHUFB, isa.ROTQBY, isa.ANDI, isa.IL, isa.FSMBI, isa.FM, isa.FS, isa.CWD, isa.SHLI))
+		}
+		for len(g.ops) < 20 {
+			if op := isa.Op(r.IntN(int(isa.NumOps))); op.Info().Writes != 0 && op.Info().Traits == 0 {
+				g.ops = append(g.ops, op)
+			}
+		}
+		for reg := int32(8); reg < 56; reg += 2 {
+			if r.IntN(6) == 0 {
+				g.emit("lqd", g.reg(), 16*r.Int32N(256), anythingReg)
+			} else {
+				g.compute(0)
+			}
+			g.emit("ori", reg, int32(g.code[len(g.code)-1].RT()), 0)
+			g.emit(pick(r, "lqx", "cbx"), reg+1, reg, anythingReg) // this shows the preferred word
+		}
+		start := programStart + 0x200*uint32(round%40)
+		l.place(start, append(g.code, inst("stop"))...)
+		for range 60 {
+			var operands [4]isa.Quad
+			for i := range operands {
+				operands[i] = pick(r, anyQuad, anyQuad, ordinarySingles, func(*rand.Rand) isa.Quad { return isa.Quad{} })(r)
+			}
+			fpscr := pick(r, isa.Quad{}, everyFlag, everyFlag)
+			l.each(func(s *subject) {
+				copy(s.Regs[firstFree:], operands[:])
+				s.PC, s.FPSCR, s.Regs[anythingReg] = start, fpscr, isa.Splat(anythingAt)
+			})
+			l.run(1000)
+		}
+	}
+}

@@ -55,7 +55,7 @@ func (t *translator) widened(a ir.Value) ir.Value {
 		f := t.pendingFlags()
 		f.before = t.OrMasked(f.before, t.Op(x86.POR, denormal, t.exceeds(magnitude, 255<<23-1)), t.words(singleDiffers))
 
-		spread := t.Wide(x86.PSLLQI, extraBits, t.Wide(x86.PMOVSXDQ, 0, t.flushed(a, a)))
+		spread := t.Wide(x86.PSLLQI, extraBits, t.Wide(x86.PMOVSXDQ, 0, t.withoutDenormals(a)))
 		unbiased := t.Wide(x86.PAND, 0, spread, t.WideConst(1<<63|1<<60-1))
 		wide := t.Wide(x86.MULPD, 0, unbiased, t.WideConst((1023+extraBias)<<52))
 		t.about(a).wide = wide

@@ -26,7 +26,7 @@ const (
 )
 
 func (t *translator) single(op isa.Op) ir.Value {
-	magnitude := func(a ir.Value) ir.Value { return t.flushed(a, t.masked(a, singleSign-1)) }
+	magnitude := func(a ir.Value) ir.Value { return t.masked(t.withoutDenormals(a), singleSign-1) }
 	ordered := func(a ir.Value) ir.Value { return t.Op(x86.PSIGND, magnitude(a), a) }
 	switch op {
 	case isa.FA, isa.FS, isa.FM, isa.FMA, isa.FMS, isa.FNMS:
@@ -63,10 +63,14 @@ func (t *translator) exceeds(a ir.Value, limit uint32) ir.Value { return t.great
 
 // flushed returns v, with zeros in the slots where the singles a have exponent 0.
 func (t *translator) flushed(a, v ir.Value) ir.Value {
-	if t.about(a).isSum {
-		return v
-	}
 	return t.Op(x86.PAND, v, t.exceeds(t.masked(a, singleSign-1), singleFraction))
+}
+
+func (t *translator) withoutDenormals(a ir.Value) ir.Value {
+	if t.about(a).isSum {
+		return a
+	}
+	return t.flushed(a, a)
 }
 
 // raise sets flags of the FPSCR where a mask has ones.

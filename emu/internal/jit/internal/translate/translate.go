@@ -139,7 +139,7 @@ type facts struct {
 	source  source
 	element element
 
-	isSum bool     // it is the result of single-precision arithmetic, so no slot holds -0
+	isSum bool     // it is the result of single-precision arithmetic, so no slot holds -0 or a denormal
 	wide  ir.Value // its four singles as doubles
 }
 
