@@ -6,8 +6,6 @@ import (
 	"github.com/spukit/spukit/asm/sched/internal/flow"
 	"github.com/spukit/spukit/asm/sched/internal/plan"
 	"github.com/spukit/spukit/asm/sched/internal/source"
-	"github.com/spukit/spukit/internal/loops"
-	"github.com/spukit/spukit/isa"
 )
 
 // scheduleBlocks improves what is not a loop of one block.
@@ -136,10 +134,7 @@ func (s *scheduler) scheduleBlock(b *flow.Block) {
 		best.branchLabel, best.faster = forced.branchLabel, least > 0
 	}
 	if latch := best.hinted; latch != nil && latch != b {
-		if s.rewrites[latch] == nil {
-			s.rewrites[latch] = &rewrite{block: latch, pieces: []plan.Piece{{Lines: s.lines(latch)}}}
-		}
-		s.rewrites[latch].branchLabel = s.FreshLabel(s.stem(latch.Taken) + "_branch")
+		s.labelBranch(latch)
 	}
 }
 
@@ -150,55 +145,4 @@ func (s *scheduler) circuitOf(latch *flow.Block) *circuit {
 		return s.circuits[i]
 	}
 	return nil
-}
-
-// hintToAdd returns the block whose branch is worth a hint in b, the hint, and the words from the end of b to that branch.
-func (s *scheduler) hintToAdd(b *flow.Block) (hinted *flow.Block, hint *plan.Line, beyond int) {
-	if !s.steps.Hint || s.guarded(b, 0) {
-		return nil, nil, 0
-	}
-	line := plan.Add("hbrr", 0)
-	exit := b.Exit()
-	if alwaysTaken(b) && exit.Op() != isa.IRET || s.circuitOf(b) != nil {
-		if exit.Info().Has(isa.Indirect) {
-			line = plan.Add("hbr", 0, 0, int32(exit.RA()))
-		}
-		return b, &line, 0
-	}
-	// A loop of several blocks can be hinted once, from here, if nothing in it replaces the hint.
-	for _, c := range s.circuits {
-		if latch := c.latch(); c.innermost && c.head() == b.Next && c.head() != latch && s.open(latch) && latch.Index > b.Index && (s.rewrites[latch] == nil || s.rewrites[latch].loop == nil) {
-			busy := slices.ContainsFunc(s.Blocks[c.head().Index:latch.Index+1], func(in *flow.Block) bool { return loops.IsCall(in.Exit()) || s.guarded(in, 0) })
-			if words := int(latch.End()-b.End()) / 4; !busy && words < plan.HintReach*3/4 && s.targetFromBefore(latch) != "" {
-				return latch, &line, words
-			}
-		}
-	}
-	return nil, nil, 0
-}
-
-// guarded reports whether a hint in a block could replace one that is still needed, here or in a caller.
-func (s *scheduler) guarded(b *flow.Block, depth int) bool {
-	for _, h := range s.Hints {
-		if s.hints[h.Statement] != nil && (h.In == b && depth == 0 || spans(h, b) && (depth == 0 || h.Branch != b) && !s.replaced(h, b)) {
-			return true
-		}
-	}
-	if slices.ContainsFunc(s.circuits, func(c *circuit) bool { return c.holds(b) && s.outerHint(c) != nil && !s.hintsAnew(c.head(), c.latch()) }) {
-		return true
-	}
-	const deepest = 3
-	return depth < deepest && slices.ContainsFunc(b.Function.Calls, func(call *flow.Block) bool { return s.guarded(call, depth+1) })
-}
-
-// replaced reports whether a loop's new hint takes the place of a hint before control reaches a block.
-func (s *scheduler) replaced(h *flow.Hint, b *flow.Block) bool {
-	return h.In.Index < b.Index && s.hintsAnew(h.In, b)
-}
-
-func (s *scheduler) hintsAnew(from, to *flow.Block) bool {
-	return slices.ContainsFunc(s.Blocks[from.Index:to.Index+1], func(b *flow.Block) bool {
-		r := s.rewrites[b]
-		return r != nil && r.loop != nil && r.loop.OwnHint
-	})
 }

@@ -50,7 +50,7 @@ func (s *scheduler) write(result *Result) {
 		if r := s.rewrites[b]; r != nil && r.loop == nil && r.faster {
 			result.Blocks++
 		}
-		if first := s.Statements[b.First]; b.Fixed != "" && s.chosen(b) && first.File == s.Name && s.reports[b] == nil && (i == 0 || s.Blocks[i-1].Fixed != b.Fixed) {
+		if first := s.Statements[b.First]; b.Fixed != "" && len(b.Ops) > 2 && s.chosen(b) && first.File == s.Name && s.reports[b] == nil && (i == 0 || s.Blocks[i-1].Fixed != b.Fixed || len(s.Blocks[i-1].Ops) <= 2) {
 			result.Skipped = append(result.Skipped, Skip{first.Line, b.Fixed})
 		}
 	}

@@ -28,6 +28,7 @@ type renderer struct {
 	branchLabels map[int]string // of the last lines of pieces
 	out          []string
 	odd          bool
+	pastTop      bool // the kernel has begun
 }
 
 // stem returns how the labels that are made for a block begin.
@@ -75,7 +76,7 @@ func (s *scheduler) render(r *rewrite) source.Edit {
 		kept[l.Source] = true
 	}
 	w.companies, w.leftover = s.Companies(w.span.From, b.Last, func(statement int) bool { return kept[statement] })
-	w.nameTargets()
+	w.nameTargets(main)
 	w.out = w.span.Preamble()
 	if r.loop != nil {
 		w.out = append(w.out, s.heading(b)...)
@@ -90,10 +91,10 @@ func (s *scheduler) render(r *rewrite) source.Edit {
 var roleNames = map[plan.Role]string{plan.Kernel: "kernel", plan.Epilogue: "epilogue", plan.EarlyExit: "only", plan.Short: "short"}
 
 // nameTargets makes a label for whatever a branch or a hint names.
-func (w *renderer) nameTargets() {
+func (w *renderer) nameTargets(main int) {
 	stem := w.stem(w.block)
 	if w.branchLabel != "" {
-		w.branchLabels[0] = w.branchLabel
+		w.branchLabels[main] = w.branchLabel
 	}
 	for _, p := range w.pieces {
 		for _, l := range p.Lines {
@@ -184,6 +185,7 @@ func (w *renderer) piece(i int, main bool) {
 			w.out = append(w.out, w.Line(label))
 		}
 	}
+	w.pastTop = w.pastTop || main
 	events, start := plan.Time(p.Lines, w.odd, w.options.Chip), uint64(0)
 	if p.Role == plan.Kernel {
 		base := uint32(0)
@@ -281,6 +283,9 @@ func (w *renderer) text(l plan.Line) string {
 func (w *renderer) operands(l plan.Line) (*isa.Mnemonic, []string) {
 	was := w.Op(l.Source)
 	m, operands := w.span.Operands(l.Source, was.Word, l.Word, was.Symbol.Base != 0)
+	if h := w.hints[l.Source]; h != nil && h.Counted && h.Branch != nil {
+		operands[0] = w.rewrites[h.Branch].branchLabel
+	}
 	if l.To != plan.AsWritten {
 		m, operands[1] = l.Word.Mnemonic(), cmp.Or(w.labels[l.To], operands[1])
 	}
@@ -313,6 +318,9 @@ func (w *renderer) hint(l plan.Line) string {
 			name = "hbr"
 		case isa.Absolute:
 			name = "hbra"
+		}
+		if w.top >= 0 && !w.pastTop && w.References(branch.Source)[0].Numeric && w.labels[branch.To] == "" {
+			target = w.LabelName(w.top) + "f"
 		}
 	}
 	return name + "\t" + w.branchLabels[l.To] + ", " + target

@@ -133,9 +133,11 @@ func Schedule(name string, text []byte, options Options) (*Result, error) {
 	if err := s.choose(); err != nil {
 		return nil, err
 	}
+	s.fixCountedHints()
 	s.findCircuits()
 	s.scheduleLoops()
 	s.scheduleBlocks()
+	s.labelCountedHints()
 	result := &Result{Warnings: warnings}
 	s.write(result)
 	return result, nil

@@ -18,6 +18,7 @@ import (
 )
 
 var (
+	update    = flag.Bool("update", false, "rewrite the table in the manual")
 	firstSeed = flag.Uint64("first", 0, "the first seed of the random programs")
 	seeds     = flag.Uint64("seeds", 40, "how many random programs of each kind to try")
 )
@@ -32,9 +33,9 @@ func schedule(t testing.TB, name string, text []byte, options sched.Options) *sc
 	return result
 }
 
-func build(t testing.TB, text []byte) *elf.Image {
+func build(t testing.TB, name string, text []byte) *elf.Image {
 	t.Helper()
-	image, warnings, err := spukit.Build([]spukit.File{{Name: "kernel.s", Data: text}}, spukit.Options{Call: "kernel"})
+	image, warnings, err := spukit.Build([]spukit.File{{Name: name, Data: text}}, spukit.Options{Call: "kernel"})
 	if err != nil || len(warnings) > 0 {
 		t.Fatalf("%v%v\n%s", err, warnings, text)
 	}
@@ -56,14 +57,23 @@ var noise = func() []byte {
 
 const areaAddress = 0x10000
 
-// call runs kernel with noise in the area and in every register but for its arguments.
-func call(t testing.TB, image *elf.Image, chip isa.Chip, arguments ...uint32) outcome {
+// call runs a function with noise in the area and in every register but for its arguments.
+func call(t testing.TB, image *elf.Image, function string, chip isa.Chip, arguments ...uint32) outcome {
+	t.Helper()
+	o, err := tryCall(t, image, function, chip, arguments...)
+	if err != nil {
+		t.Error(err)
+	}
+	return o
+}
+
+func tryCall(t testing.TB, image *elf.Image, function string, chip isa.Chip, arguments ...uint32) (outcome, error) {
 	t.Helper()
 	m, err := emu.New(emu.Config{Model: [...]emu.Model{emu.PS3, emu.QS22}[chip], Engine: "interp", Checks: emu.NoChecks, MaxCycles: 1e6})
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := m.Execute(t.Context(), emu.Job{Image: image, Call: "kernel", Prepare: func(s *emu.SPE) error {
+	result, err := m.Execute(t.Context(), emu.Job{Image: image, Call: function, Prepare: func(s *emu.SPE) error {
 		for r := 2; r < isa.NumRegs; r++ {
 			s.SetRegister(r, isa.QuadFromBytes(noise[16*r:]))
 		}
@@ -73,10 +83,10 @@ func call(t testing.TB, image *elf.Image, chip isa.Chip, arguments ...uint32) ou
 		copy(inside.Of(s).Core().LS[areaAddress:], noise)
 		return nil
 	}})
-	if err != nil {
-		t.Error(err)
+	if result == nil {
+		return outcome{SPEResult: emu.SPEResult{Registers: make([]isa.Quad, isa.NumRegs)}}, err
 	}
-	return outcome{result.SPEs[0], inside.Of(m.SPEs()[0]).Core().LS[areaAddress : areaAddress+areaBytes]}
+	return outcome{result.SPEs[0], inside.Of(m.SPEs()[0]).Core().LS[areaAddress : areaAddress+areaBytes]}, err
 }
 
 // expectSame compares memory, the flags, the live registers and those that a function must preserve.
@@ -129,17 +139,17 @@ func testRandom(t *testing.T, plain bool) {
 			live = func(r int) bool { return r < 3+options.Results }
 		}
 		result := schedule(t, "kernel.s", text, options)
-		before, after := build(t, text), build(t, result.Source)
+		before, after := build(t, "kernel.s", text), build(t, "kernel.s", result.Source)
 		loop := result.Loops[0]
 		for trips := uint32(1); trips <= uint32(loop.Stages+loop.Unroll+1) && !t.Failed(); trips++ {
-			want, got := call(t, before, g.chip, trips), call(t, after, g.chip, trips)
+			want, got := call(t, before, "kernel", g.chip, trips), call(t, after, "kernel", g.chip, trips)
 			if expectSame(t, want, got, live); t.Failed() {
 				t.Logf("with %d iterations", trips)
 			}
 		}
 		if plain && !t.Failed() {
-			old := pace(func(trips uint32) outcome { return call(t, before, g.chip, trips) })
-			now := pace(func(trips uint32) outcome { return call(t, after, g.chip, trips) })
+			old := pace(func(trips uint32) outcome { return call(t, before, "kernel", g.chip, trips) })
+			now := pace(func(trips uint32) outcome { return call(t, after, "kernel", g.chip, trips) })
 			// A miss takes a cycle more or less by the address that it goes to.
 			margin := 1.0
 			if options.Steps == 0 && loop.After < loop.Before {

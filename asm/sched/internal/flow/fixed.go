@@ -3,6 +3,7 @@ package flow
 import (
 	"slices"
 
+	"github.com/spukit/spukit/asm/sched/internal/plan"
 	"github.com/spukit/spukit/asm/sched/internal/source"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/loops"
@@ -33,12 +34,10 @@ func (p *Program) fixBlocks() {
 				p.fixBetween(here, target, counted)
 			}
 			for _, r := range references {
-				switch branch, isHint := op.Word.HintedBranch(here.Offset); {
+				switch isHint := plan.IsHint(op.Word); {
 				case r.Numeric && !isHint && p.Defines(b.First, b.Last, p.LabelName(r.Label)):
 					b.fix("it both defines and uses a numeric label")
-				case r.Plain:
-				case isHint && r.Operand == 0:
-					p.fixBetween(p.place(r.Label), Place{here.Section, branch}, counted)
+				case r.Plain, isHint && r.Operand == 0:
 				case local:
 					p.fixBetween(p.place(r.Label), target, counted)
 				}

@@ -59,6 +59,8 @@ type Function struct {
 type Hint struct {
 	Statement  int
 	In, Branch *Block // Branch is nil if it names no branch, or the wrong target
+	// Counted is set if it names its branch by a distance, as in .L9+4, and so needs a label once code moves.
+	Counted bool
 }
 
 // A Program is the code of a file.
@@ -266,10 +268,10 @@ func (p *Program) connect() {
 		for i, op := range b.Ops {
 			if branch, ok := op.Word.HintedBranch(b.Offset + 4*uint32(i)); ok {
 				at := Place{b.Section, branch}
+				h := &Hint{Statement: op.Source, In: b, Counted: true}
 				if references := p.References(op.Source); len(references) > 0 && references[0].Plain && references[0].Operand == 0 {
-					at = p.place(references[0].Label)
+					at, h.Counted = p.place(references[0].Label), false
 				}
-				h := &Hint{Statement: op.Source, In: b}
 				if named, _ := p.reached(at); named != nil && named.End()-4 == at.Offset && named.Exit().Info().Has(isa.Branch) && aimsAt(op, named) {
 					h.Branch = named
 				}

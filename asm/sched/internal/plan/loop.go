@@ -206,7 +206,9 @@ func (s *search) pipeline() {
 	graphs := s.graphs()
 	least := make([]int, len(graphs))
 	for i, g := range graphs {
-		least[i] = g.leastInterval(floor, ceiling)
+		if least[i] = g.leastInterval(floor, ceiling); g.copies > s.modestCopies() {
+			least[i] = max(least[i], floor+1) // one cycle is not worth so much code
+		}
 	}
 	fastest := s.best
 	start, work := slices.Min(least), 0
@@ -217,8 +219,17 @@ func (s *search) pipeline() {
 				continue
 			}
 			allowed := spent + workPerInterval/len(graphs)
-			for attempt := 0; attempt < mostAttempts && (attempt < 3 || spent < allowed && work < workInAll) && fastest.Cycles > float64(interval); attempt++ {
-				l, cost := s.attempt(g, interval, attempt)
+			var apart [][]int32
+			for attempt := 0; attempt < mostAttempts && (attempt < 4 || spent < allowed && work < workInAll) && fastest.Cycles > float64(interval); attempt++ {
+				// After one attempt in each style, three in four use the separations.
+				var guide [][]int32
+				if n := len(s.ops); attempt >= 3 && attempt%4 != 2 && n <= mostForSlack {
+					if apart == nil {
+						apart, spent = g.separations(interval), spent+n*n*n/16
+					}
+					guide = apart
+				}
+				l, cost := s.attempt(g, interval, attempt, guide)
 				if spent += cost; l != nil && l.Cycles < fastest.Cycles {
 					fastest = l
 				}
@@ -241,13 +252,15 @@ func (s *search) pipeline() {
 		limit = FewRegisters
 	case start > floor && s.guessed:
 		limit = MayAlias
-	case start > floor && s.steps.Rename && s.steps.Hint:
+	case start > floor+1 && s.steps.Rename && s.steps.Hint:
 		limit = Ordered
 	}
 	s.best.Limit = limit
 }
 
 const mostAttempts = 30
+
+func (s *search) modestCopies() int { return max(4, 64/len(s.ops)) }
 
 // graphs returns the ways to treat the loop's registers, those that make less code first.
 func (s *search) graphs() (graphs []*graph) {
@@ -258,20 +271,20 @@ func (s *search) graphs() (graphs []*graph) {
 		add(freedom{copies: 1})
 		return graphs
 	}
-	for _, copies := range []int{1, 2, 3, 4, 6, 8} {
-		if copies == 1 || copies*len(s.ops) <= mostUnrolled && copies <= max(4, 64/len(s.ops)) {
+	for _, copies := range []int{1, 2, 3, 4, 6, 8, 12} {
+		if copies == 1 || copies*len(s.ops) <= mostUnrolled {
 			add(freedom{rename: true, copies: copies, float: true})
 		}
 	}
-	add(freedom{rename: true, copies: graphs[len(graphs)-1].copies})
+	add(freedom{rename: true, copies: min(graphs[len(graphs)-1].copies, s.modestCopies())})
 	return graphs
 }
 
 // earlyExitWords is how much code for short trip counts is worth a guard and a second loop.
 const earlyExitWords = 48
 
-func (s *search) attempt(g *graph, interval, attempt int) (l *Loop, work int) {
-	schedule, work := g.moduloSchedule(interval, attempt)
+func (s *search) attempt(g *graph, interval, attempt int, apart [][]int32) (l *Loop, work int) {
+	schedule, work := g.moduloSchedule(interval, attempt, apart)
 	if schedule == nil {
 		return nil, work
 	}

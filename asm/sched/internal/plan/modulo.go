@@ -60,8 +60,9 @@ type modulo struct {
 	schedule
 	table    [][2]int // the instruction in each cycle and pipe
 	placed   []bool
-	release  []int // no instruction is placed before this
-	doubles  int   // instructions that hold both pipes and are not placed
+	release  []int     // no instruction is placed before this
+	doubles  int       // instructions that hold both pipes and are not placed
+	apart    [][]int32 // if not nil, the separations to place by
 	random   *rand.Rand
 	blockers []int
 	work     int
@@ -69,7 +70,7 @@ type modulo struct {
 
 // moduloSchedule makes one attempt. Attempts differ in their priorities, and later ones are shuffled.
 // It also returns a measure of the work that it did.
-func (g *graph) moduloSchedule(interval, attempt int) (s *schedule, work int) {
+func (g *graph) moduloSchedule(interval, attempt int, apart [][]int32) (s *schedule, work int) {
 	n := len(g.ops)
 	m := &modulo{
 		schedule: schedule{graph: g, time: slices.Repeat([]int{-1}, n), interval: interval},
@@ -77,10 +78,14 @@ func (g *graph) moduloSchedule(interval, attempt int) (s *schedule, work int) {
 		placed:   make([]bool, n),
 		random:   rand.New(rand.NewPCG(uint64(attempt), uint64(interval))),
 		work:     8 * g.edges,
+		apart:    apart,
 	}
 	queue := m.prioritise(attempt)
 	if queue == nil {
 		return nil, m.work
+	}
+	if apart != nil {
+		m.bySlack(queue, attempt)
 	}
 	for i := range n {
 		if g.width(i) > 1 {
@@ -93,7 +98,12 @@ func (g *graph) moduloSchedule(interval, attempt int) (s *schedule, work int) {
 			return m.normalised(), m.work
 		}
 		m.work += next / 4
-		m.place(queue[next], m.choose(queue[next], attempt%2 == 1))
+		if i := queue[next]; apart != nil {
+			m.place(i, m.chooseInWindow(i))
+			m.displaceByDistance(i)
+		} else {
+			m.place(i, m.choose(i, attempt%2 == 1))
+		}
 	}
 	return nil, m.work
 }
@@ -169,30 +179,39 @@ func (m *modulo) choose(i int, punctual bool) int {
 		}
 	}
 	m.work += len(m.pred[i]) + 2*len(m.succ[i])
-	var room []bool
-	if m.width(i) > 1 {
-		room = m.roomForDouble(m.width(i))
-	}
+	room := m.roomFor(i)
 	for t := first; t <= last; t++ {
-		m.work += 2
-		if (room == nil || room[t%m.interval]) && len(m.blocking(i, t)) == 0 {
+		if m.isFree(i, t, room) {
 			return t
 		}
 	}
-	forced := first
 	if m.time[i] >= first && m.time[i] < last {
-		forced = m.time[i] + 1
+		first = m.time[i] + 1
 	}
-	for t := forced; room != nil && t < forced+m.interval; t++ {
-		if room[t%m.interval] {
-			return t
-		}
-	}
-	return forced
+	return nextRoom(first, room)
 }
 
-// roomForDouble returns the cycles at which an instruction that holds both pipes can start and still leave gaps for the others like it.
-func (m *modulo) roomForDouble(width int) []bool {
+func (m *modulo) isFree(i, t int, room []bool) bool {
+	m.work += 2
+	return m.table[t%m.interval][pipeOf(m.ops[i].Word)] == vacant && (room == nil || room[t%m.interval]) && len(m.blocking(i, t)) == 0
+}
+
+func nextRoom(first int, room []bool) int {
+	for t := first; t < first+len(room); t++ {
+		if room[t%len(room)] {
+			return t
+		}
+	}
+	return first
+}
+
+// roomFor returns the cycles at which an instruction that holds both pipes can start and still
+// leave gaps for the others like it. It returns nil if any will do.
+func (m *modulo) roomFor(i int) []bool {
+	width := m.width(i)
+	if width == 1 {
+		return nil
+	}
 	taken := func(t int) bool { i := m.table[t%m.interval][isa.Even]; return i != vacant && m.width(i) > 1 }
 	origin := 0
 	for origin < m.interval && !taken(origin) {

@@ -100,6 +100,7 @@ func Read(name string, text []byte, options asm.Options) (*File, asm.Diagnostics
 	f.findUnits()
 	f.assignRoles()
 	f.indexSymbols()
+	f.fixNumbered()
 	return f, warnings, f.attachComments()
 }
 
@@ -204,7 +205,9 @@ func (f *File) whyFixed(u unit) string {
 		switch word := s.word(); {
 		case word == ".include":
 			return elsewhere
-		case slices.Contains([]string{".macro", ".purgem", ".altmacro", ".noaltmacro", ".end"}, word), s.Depth == 0 && isConditional(word):
+		case word == ".macro":
+			return "its macro defines another, which cannot be written out"
+		case word == ".altmacro", word == ".noaltmacro", word == ".end", s.Depth == 0 && isConditional(word):
 			return "it comes with " + word + ", which cannot be written out"
 		case s.Depth == 0 && !strings.Contains(strings.ToLower(f.lines[s.Line].code), word):
 			return "it comes from a macro of the preprocessor"

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"bytes"
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -18,6 +20,7 @@ type symbols struct {
 	mentions map[string][]int
 	renamed  map[string]string
 	made     map[string]bool
+	private  map[string]bool // numbered labels that only their own unit mentions
 }
 
 // tokens yields those of a text.
@@ -58,7 +61,7 @@ func (f *File) LabelName(statement int) string {
 }
 
 func (f *File) indexSymbols() {
-	f.symbols = symbols{map[string][]int{}, map[string][]int{}, map[string][]int{}, map[string]string{}, map[string]bool{}}
+	f.symbols = symbols{map[string][]int{}, map[string][]int{}, map[string][]int{}, map[string]string{}, map[string]bool{}, map[string]bool{}}
 	for i := range f.Statements {
 		s := &f.Statements[i]
 		if s.Kind == asm.Label {
@@ -139,24 +142,44 @@ func (f *File) FreshLabel(wanted string) string {
 	return name
 }
 
-// writtenName returns what a symbol is called in text that is written out. A label that a macro
-// numbered with \@ needs a new name, since the calls that remain will be numbered afresh.
-func (f *File) writtenName(name string) string {
-	definitions := f.labels[name]
-	if len(definitions) != 1 || f.Statements[definitions[0]].Macro == "" || syntax.IsDigit(name[0]) || !strings.ContainsAny(name, "0123456789") {
-		return name
+// numbered reports whether a name may have been made with \@. The calls that remain after some are
+// written out are numbered afresh, so such a name cannot be relied on.
+func (f *File) numbered(name string, definition int) bool {
+	return f.Statements[definition].Macro != "" && !syntax.IsDigit(name[0]) && strings.ContainsAny(name, "0123456789") &&
+		!slices.ContainsFunc(f.texts, func(file asm.Source) bool { return bytes.Contains(file.Text, []byte(name)) })
+}
+
+// fixNumbered fixes the units that share a numbered name, and notes the labels that need a new one when they are written out.
+func (f *File) fixNumbered() {
+	visible := map[string]bool{}
+	for _, s := range f.Object.Symbols {
+		visible[s.Name] = s.Bind != elf.Local
 	}
-	if f.renamed[name] == "" {
-		f.renamed[name] = name
-		unit := f.Statements[definitions[0]].unit
-		shared := slices.ContainsFunc(f.mentions[name], func(i int) bool { return f.Statements[i].unit != unit }) ||
-			slices.ContainsFunc(f.Object.Symbols, func(s elf.Symbol) bool { return s.Name == name && s.Bind != elf.Local }) ||
-			slices.ContainsFunc(f.texts, func(file asm.Source) bool { return strings.Contains(string(file.Text), name) })
-		if !shared {
-			f.renamed[name] = f.FreshLabel(name + ".s")
+	counted := slices.ContainsFunc(f.texts, func(file asm.Source) bool { return bytes.Contains(file.Text, []byte(`\@`)) })
+	for name, defined := range f.labels {
+		if !counted || visible[name] || !f.numbered(name, defined[0]) {
+			continue
+		}
+		unit := f.Statements[defined[0]].unit
+		if !slices.ContainsFunc(f.mentions[name], func(i int) bool { return f.Statements[i].unit != unit }) {
+			f.private[name] = true
+			continue
+		}
+		for _, i := range slices.Concat(defined, f.mentions[name]) {
+			u := f.units[f.Statements[i].unit]
+			for j := u.first; j <= u.last && f.Statements[j].Fixed == ""; j++ {
+				f.Statements[j].Fixed = "it shares a label that a macro has numbered"
+			}
 		}
 	}
-	return f.renamed[name]
+}
+
+// writtenName returns what a symbol is called in text that is written out.
+func (f *File) writtenName(name string) string {
+	if f.private[name] && f.renamed[name] == "" {
+		f.renamed[name] = f.FreshLabel(name + ".s")
+	}
+	return cmp.Or(f.renamed[name], name)
 }
 
 // between returns the statements of a list from one to another.

@@ -1,0 +1,151 @@
+package sched
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"testing"
+	"testing/fstest"
+
+	"github.com/spukit/spukit"
+	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/asm/sched"
+	"github.com/spukit/spukit/emu"
+	"github.com/spukit/spukit/internal/runspec"
+	"github.com/spukit/spukit/internal/study"
+	"github.com/spukit/spukit/internal/study/catalog"
+)
+
+func TestLessonsKeepTheirResults(t *testing.T) {
+	for _, path := range glob(t, "kernels/lessons/*/*.s") {
+		runs := runLesson(t, path, schedule(t, path, read(t, path), sched.Options{}).Source)
+		if before, after := runs[0].Result.Cycles, runs[1].Result.Cycles; after > before+before/100 {
+			t.Errorf("%s takes %d cycles, and took %d", path, after, before)
+		}
+	}
+}
+
+// The workloads run for too long to be run twice, so they are held to the checksums of their C sources.
+func TestWorkloadsKeepTheirResults(t *testing.T) {
+	checksums := map[string]uint32{"sort": 0x7feecad1, "chacha": 0x423968f1, "sgemm": 0xfc8bb18e, "transpose": 0x2034a339, "stencil": 0x1b1f5525}
+	start := spukit.File{Name: "start.s", Data: read(t, glob(t, "tests/workloads/testdata/start.s")[0])}
+	for name, want := range checksums {
+		path := glob(t, "tests/workloads/testdata/"+name+".s")[0]
+		image, _, err := spukit.Build([]spukit.File{start, {Name: path, Data: schedule(t, path, read(t, path), sched.Options{}).Source}}, spukit.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, err := emu.New(emu.Config{Fast: true, MaxCycles: 2e9})
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := m.Execute(t.Context(), emu.Job{Image: image})
+		if result == nil {
+			t.Fatal(err)
+		}
+		if got := result.SPEs[0].Registers[3].Preferred(); got != want || result.Error != nil {
+			t.Errorf("%s: the checksum is %08x, want %08x (%v)", name, got, want, result.Error)
+		}
+	}
+}
+
+// overlay is the kernels folder with some files replaced.
+type overlay struct{ replaced fstest.MapFS }
+
+func (o overlay) Open(name string) (fs.File, error) {
+	if o.replaced[name] != nil {
+		return o.replaced.Open(name)
+	}
+	return spukit.Kernels().Open(name)
+}
+
+func TestStudiesKeepTheirResults(t *testing.T) {
+	scheduled := map[string][]byte{}
+	for _, s := range catalog.All() {
+		for _, listed := range s.Stages {
+			t.Run(s.Name+"/"+listed.Name, func(t *testing.T) {
+				stage, err := s.Stage(listed.Name)
+				if err != nil {
+					t.Fatal(err)
+				}
+				params := study.Params{Stage: stage.Name, Size: stage.Sizes.Small}
+				before, err := s.Measure(t.Context(), params, study.Settings{})
+				if errors.Is(err, study.ErrUnavailable) {
+					t.Skip(err)
+				} else if err != nil {
+					t.Fatal(err)
+				}
+				files := overlay{fstest.MapFS{}}
+				options := sched.Options{Assembler: asm.Options{IncludeDirs: []string{s.Name}, Symbols: stage.Symbols, ReadFile: func(name string) ([]byte, error) {
+					return fs.ReadFile(spukit.Kernels(), filepath.ToSlash(name))
+				}}}
+				for _, name := range stage.Sources {
+					key := fmt.Sprint(name, stage.Symbols)
+					if text, err := options.Assembler.ReadFile(name); err == nil && scheduled[key] == nil && filepath.Ext(name) == ".s" {
+						scheduled[key] = schedule(t, name, text, options).Source
+					}
+					if scheduled[key] != nil {
+						files.replaced[name] = &fstest.MapFile{Data: scheduled[key]}
+					}
+				}
+				after, err := s.Measure(t.Context(), params, study.Settings{Kernels: files})
+				if err != nil {
+					t.Fatal(err)
+				}
+				// With several SPEs, the order in which partial sums arrive may change with the timing.
+				if t.Logf("%d cycles, from %d", after.Cycles, before.Cycles); after.Digest != before.Digest && before.SPEs == 1 {
+					t.Errorf("the answer changed: %s, from %s", after.Summary, before.Summary)
+				}
+			})
+		}
+	}
+}
+
+var global = regexp.MustCompile(`(?m)^\s*\.global\s+(.*)`)
+
+// Every function of the library that returns, given two buffers and a count, must leave the same behind.
+func TestLibraryKeepsItsResults(t *testing.T) {
+	var before, after []spukit.File
+	compared := 0
+	for _, path := range glob(t, "kernels/lib/*.s") {
+		text := read(t, path)
+		result := schedule(t, path, text, sched.Options{})
+		if filepath.Base(path) != "start.s" {
+			before, after = append(before, spukit.File{Name: path, Data: text}), append(after, spukit.File{Name: path, Data: result.Source})
+		}
+		if string(text) == string(result.Source) {
+			continue
+		}
+		var names []string
+		for _, match := range global.FindAllSubmatch(text, -1) {
+			names = append(names, regexp.MustCompile(`\w+`).FindAllString(string(match[1]), -1)...)
+		}
+		for _, name := range names {
+			old, _, err := spukit.Build([]spukit.File{{Name: path, Data: text}}, spukit.Options{Call: name})
+			now, _, nowErr := spukit.Build([]spukit.File{{Name: path, Data: result.Source}}, spukit.Options{Call: name})
+			if err != nil {
+				continue // start-up code, which needs a main
+			} else if nowErr != nil {
+				t.Fatal(nowErr)
+			}
+			for _, arguments := range [][]uint32{{areaAddress + 3, areaAddress + 0x4009, 77}, {areaAddress, areaAddress + 0x4000, 64}, {areaAddress, 64, areaAddress + 0x4000}, {0x40490fdb, 0x3fc00000}} {
+				want, err := tryCall(t, old, name, 0, arguments...)
+				if err != nil {
+					continue
+				}
+				if expectSame(t, want, call(t, now, name, 0, arguments...), func(r int) bool { return r == 3 && want.Registers[3].Preferred() >= areaAddress }); t.Failed() {
+					t.Fatalf("in %s%x", name, arguments)
+				}
+				compared++
+			}
+		}
+	}
+	if t.Logf("%d calls", compared); compared < 50 {
+		t.Error("too few calls returned")
+	}
+	hello := spukit.File{Name: "hello.s", Data: read(t, glob(t, "kernels/hello.s")[0])}
+	fast := spukit.File{Name: "hello.s", Data: schedule(t, "hello.s", hello.Data, sched.Options{}).Source}
+	runBoth(t, &runspec.Spec{}, append(before, hello), append(after, fast))
+}
