@@ -10,6 +10,11 @@ import (
 
 // scheduleBlocks improves what is not a loop of one block.
 func (s *scheduler) scheduleBlocks() {
+	for _, h := range s.Hints {
+		if s.hints[h.Statement] != nil && h.Branch != nil {
+			s.protect(h.In, h.Branch)
+		}
+	}
 	for _, b := range s.Blocks {
 		if r := s.rewrites[b]; s.open(b) && !b.IsLoop() && (r == nil || r.loop == nil) {
 			s.scheduleBlock(b)
@@ -135,6 +140,7 @@ func (s *scheduler) scheduleBlock(b *flow.Block) {
 	}
 	if latch := best.hinted; latch != nil && latch != b {
 		s.labelBranch(latch)
+		s.protect(b, latch)
 	}
 }
 

@@ -88,7 +88,7 @@ func (s *scheduler) wordsBetween(from, to *flow.Block) int {
 
 // hintToAdd returns the block whose branch is worth a hint in b, the hint, and the words from the end of b to that branch.
 func (s *scheduler) hintToAdd(b *flow.Block) (hinted *flow.Block, hint *plan.Line, beyond int) {
-	if !s.steps.Hint || s.guarded(b, 0) {
+	if !s.steps.Hint || s.guarded(b) {
 		return nil, nil, 0
 	}
 	line := plan.Add("hbrr", 0)
@@ -102,7 +102,7 @@ func (s *scheduler) hintToAdd(b *flow.Block) (hinted *flow.Block, hint *plan.Lin
 	// A loop of several blocks can be hinted once, from here, if nothing in it replaces the hint.
 	for _, c := range s.circuits {
 		if latch := c.latch(); c.innermost && c.head() == b.Next && c.head() != latch && s.open(latch) && latch.Index > b.Index && (s.rewrites[latch] == nil || s.rewrites[latch].loop == nil) {
-			busy := slices.ContainsFunc(s.Blocks[c.head().Index:latch.Index+1], func(in *flow.Block) bool { return loops.IsCall(in.Exit()) || s.guarded(in, 0) })
+			busy := slices.ContainsFunc(s.Blocks[c.head().Index:latch.Index+1], func(in *flow.Block) bool { return loops.IsCall(in.Exit()) || s.guarded(in) })
 			if words := int(latch.End()-b.End()) / 4; !busy && words < plan.HintReach*3/4 && s.targetFromBefore(latch) != "" {
 				return latch, &line, words
 			}
@@ -111,27 +111,54 @@ func (s *scheduler) hintToAdd(b *flow.Block) (hinted *flow.Block, hint *plan.Lin
 	return nil, nil, 0
 }
 
-// guarded reports whether a hint in a block could replace one that is still needed, here or in a caller.
-func (s *scheduler) guarded(b *flow.Block, depth int) bool {
-	for _, h := range s.Hints {
-		if s.hints[h.Statement] != nil && (h.In == b && depth == 0 || spans(h, b) && (depth == 0 || h.Branch != b) && !s.replaced(h, b)) {
-			return true
+// hasHint reports whether a block, as it stands, issues a hint.
+func (s *scheduler) hasHint(b *flow.Block) bool {
+	r := s.rewrites[b]
+	return r != nil && r.loop != nil && r.loop.OwnHint || slices.ContainsFunc(s.lines(b), func(l plan.Line) bool { return plan.IsHint(l.Word) })
+}
+
+// protect marks the blocks through which a hint stays active on the way to its branch. That may be
+// all of an outer loop, since a hint lasts until another replaces it.
+func (s *scheduler) protect(from, branch *flow.Block) {
+	reached := map[*flow.Block]bool{}
+	for queue := []*flow.Block{from}; len(queue) > 0; queue = queue[1:] {
+		b := queue[0]
+		for _, next := range [...]*flow.Block{b.Next, b.Taken} {
+			if next != nil && !reached[next] && (next == b.Next || !loops.IsCall(b.Exit())) && !s.hasHint(next) {
+				reached[next], queue = true, append(queue, next)
+			}
 		}
 	}
-	if slices.ContainsFunc(s.circuits, func(c *circuit) bool { return c.holds(b) && s.outerHint(c) != nil && !s.hintsAnew(c.head(), c.latch()) }) {
-		return true
+	if !reached[branch] {
+		return
 	}
+	s.carries[branch] = true
+	reached[from] = true
+	for queue := []*flow.Block{branch}; len(queue) > 0; queue = queue[1:] {
+		for _, b := range queue[0].Sources {
+			if reached[b] {
+				reached[b], s.carries[b], s.passesOn[b] = false, true, true
+				if b != from {
+					queue = append(queue, b)
+				}
+			}
+		}
+	}
+}
+
+// guarded reports whether a hint in a block could replace one that is still needed, here or in a caller.
+func (s *scheduler) guarded(b *flow.Block) bool {
+	return s.carries[b] || s.hasHint(b) || s.callerNeedsHint(b.Function, 0)
+}
+
+func (s *scheduler) callerNeedsHint(f *flow.Function, depth int) bool {
 	const deepest = 3
-	return depth < deepest && slices.ContainsFunc(b.Function.Calls, func(call *flow.Block) bool { return s.guarded(call, depth+1) })
+	return depth < deepest && slices.ContainsFunc(f.Calls, func(call *flow.Block) bool { return s.passesOn[call] || s.callerNeedsHint(call.Function, depth+1) })
 }
 
 // replaced reports whether a loop's new hint takes the place of a hint before control reaches a block.
 func (s *scheduler) replaced(h *flow.Hint, b *flow.Block) bool {
-	return h.In.Index < b.Index && s.hintsAnew(h.In, b)
-}
-
-func (s *scheduler) hintsAnew(from, to *flow.Block) bool {
-	return slices.ContainsFunc(s.Blocks[from.Index:to.Index+1], func(b *flow.Block) bool {
+	return slices.ContainsFunc(s.Blocks[h.In.Index:b.Index], func(b *flow.Block) bool {
 		r := s.rewrites[b]
 		return r != nil && r.loop != nil && r.loop.OwnHint
 	})

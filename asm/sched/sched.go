@@ -19,6 +19,7 @@ import (
 	"github.com/spukit/spukit/asm/sched/internal/flow"
 	"github.com/spukit/spukit/asm/sched/internal/plan"
 	"github.com/spukit/spukit/asm/sched/internal/source"
+	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/isa"
 )
@@ -106,14 +107,19 @@ type scheduler struct {
 
 	hints    map[int]*flow.Hint // by statement
 	rewrites map[*flow.Block]*rewrite
-	circuits []*circuit
-	reports  map[*flow.Block]*Loop // by a loop's last block
-	aligned  map[int]bool          // the sections that are known to start at a multiple of 8
+	// A block carries a hint that is needed there or later, and passes on one that is needed later.
+	carries, passesOn map[*flow.Block]bool
+	circuits          []*circuit
+	reports           map[*flow.Block]*Loop // by a loop's last block
+	aligned           map[int]bool          // the sections that are known to start at a multiple of 8
 }
 
 // Schedule returns a source that computes the same in fewer cycles. The name is for messages and for
 // finding included files. If the source does not assemble, the error is an [asm.Diagnostics].
 func Schedule(name string, text []byte, options Options) (*Result, error) {
+	if elf.Identify(text) != elf.UnknownFile {
+		return nil, fmt.Errorf("%s is not assembly source", name)
+	}
 	file, warnings, err := source.Read(name, text, options.Assembler)
 	if err != nil {
 		return nil, err
@@ -123,6 +129,7 @@ func Schedule(name string, text []byte, options Options) (*Result, error) {
 		Program: flow.Analyse(file, options.Results), options: options,
 		steps: plan.Steps{Reorder: steps&Reorder != 0, Pair: steps&Pair != 0, Hint: steps&Hint != 0, Rename: steps&Rename != 0, Pipeline: steps&Pipeline != 0},
 		hints: map[int]*flow.Hint{}, rewrites: map[*flow.Block]*rewrite{}, reports: map[*flow.Block]*Loop{}, aligned: map[int]bool{},
+		carries: map[*flow.Block]bool{}, passesOn: map[*flow.Block]bool{},
 	}
 	for _, r := range options.Reserved {
 		s.reserved.Add(r)

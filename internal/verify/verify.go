@@ -150,14 +150,17 @@ func (c *comparison) sameWord(a, b uint32) bool {
 	return false
 }
 
-// mismatch returns the offset of the first word that differs, or -1.
-func (c *comparison) mismatch(a, b []byte) int {
+// hostArguments is where the runtime saves argument registers for the host, whether they hold arguments or not.
+const hostArguments = "__host_arguments"
+
+// mismatch returns the offset of the first word that differs, or -1. In the first run the bytes lie at address.
+func (c *comparison) mismatch(address uint32, a, b []byte) int {
 	size := min(len(a), len(b))
 	for at := 0; at < size; at += 4 {
 		var x, y [4]byte
 		copy(x[:], a[at:size])
 		copy(y[:], b[at:size])
-		if !c.sameWord(binary.BigEndian.Uint32(x[:]), binary.BigEndian.Uint32(y[:])) {
+		if !c.sameWord(binary.BigEndian.Uint32(x[:]), binary.BigEndian.Uint32(y[:])) && c.old.image.Describe(address+uint32(at), 0).Symbol != hostArguments {
 			return at
 		}
 	}
@@ -174,14 +177,14 @@ func (c *comparison) localStore(prefix string, a, b []byte) {
 		endA, endB = max(endA, s.Addr+s.Size()), max(endB, t.Addr+t.Size())
 		if s.Flags&elf.Exec != 0 {
 			c.dataAmongCode(prefix, &s, a, b)
-		} else if at := c.mismatch(a[s.Addr:s.Addr+s.Size()], b[t.Addr:t.Addr+t.Size()]); at >= 0 {
+		} else if at := c.mismatch(s.Addr, a[s.Addr:s.Addr+s.Size()], b[t.Addr:t.Addr+t.Size()]); at >= 0 {
 			c.note("%slocal store at %s", prefix, c.old.image.Describe(s.Addr+uint32(at), 0).Name())
 		}
 	}
 	// What follows the program is either addressed by number, or a heap that moves with it.
 	const top = isa.LocalStoreSize - stackBytes
 	if start := (max(endA, endB) + 15) &^ 15; start < top {
-		if at := c.mismatch(a[start:top], b[start:top]); at >= 0 && c.mismatch(a[(endA+15)&^15:top], b[(endB+15)&^15:top]) >= 0 {
+		if at := c.mismatch(start, a[start:top], b[start:top]); at >= 0 && c.mismatch(endA, a[(endA+15)&^15:top], b[(endB+15)&^15:top]) >= 0 {
 			c.note("%slocal store at %#x", prefix, int(start)+at)
 		}
 	}
@@ -196,7 +199,7 @@ func (c *comparison) dataAmongCode(prefix string, s *elf.Section, a, b []byte) {
 		}
 		place := c.old.image.Describe(address, 0)
 		label, ok := c.now.image.Lookup(place.Symbol)
-		if moved := label.Value + place.Offset; ok && moved+4 <= isa.LocalStoreSize && c.mismatch(a[address:address+4], b[moved:moved+4]) >= 0 {
+		if moved := label.Value + place.Offset; ok && moved+4 <= isa.LocalStoreSize && c.mismatch(address, a[address:address+4], b[moved:moved+4]) >= 0 {
 			c.note("%slocal store at %s", prefix, place.Name())
 			return
 		}

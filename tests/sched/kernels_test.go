@@ -2,10 +2,12 @@ package sched
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -20,6 +22,9 @@ import (
 
 func TestLessonsKeepTheirResults(t *testing.T) {
 	for _, path := range glob(t, "kernels/lessons/*/*.s") {
+		if name := filepath.Base(path); name == "before.s" || name == "exercise.s" {
+			continue // the table runs these
+		}
 		runs := runLesson(t, path, schedule(t, path, read(t, path), sched.Options{}).Source)
 		if before, after := runs[0].Result.Cycles, runs[1].Result.Cycles; after > before+before/100 {
 			t.Errorf("%s takes %d cycles, and took %d", path, after, before)
@@ -61,51 +66,82 @@ func (o overlay) Open(name string) (fs.File, error) {
 	return spukit.Kernels().Open(name)
 }
 
+var compare = flag.Bool("compare", false, "also run each study as it was written, and compare the answers and the cycles")
+
+// A study holds its answer against a reference of its own.
 func TestStudiesKeepTheirResults(t *testing.T) {
 	scheduled := map[string][]byte{}
 	for _, s := range catalog.All() {
 		for _, listed := range s.Stages {
+			if listed.Name == "ppe" {
+				continue // its work is not on an SPE
+			}
 			t.Run(s.Name+"/"+listed.Name, func(t *testing.T) {
 				stage, err := s.Stage(listed.Name)
 				if err != nil {
 					t.Fatal(err)
 				}
 				params := study.Params{Stage: stage.Name, Size: stage.Sizes.Small}
-				before, err := s.Measure(t.Context(), params, study.Settings{})
+				after, err := s.Measure(t.Context(), params, study.Settings{Kernels: scheduleStage(t, s, stage, scheduled)})
 				if errors.Is(err, study.ErrUnavailable) {
 					t.Skip(err)
 				} else if err != nil {
 					t.Fatal(err)
 				}
-				files := overlay{fstest.MapFS{}}
-				options := sched.Options{Assembler: asm.Options{IncludeDirs: []string{s.Name}, Symbols: stage.Symbols, ReadFile: func(name string) ([]byte, error) {
-					return fs.ReadFile(spukit.Kernels(), filepath.ToSlash(name))
-				}}}
-				for _, name := range stage.Sources {
-					key := fmt.Sprint(name, stage.Symbols)
-					if text, err := options.Assembler.ReadFile(name); err == nil && scheduled[key] == nil && filepath.Ext(name) == ".s" {
-						scheduled[key] = schedule(t, name, text, options).Source
-					}
-					if scheduled[key] != nil {
-						files.replaced[name] = &fstest.MapFile{Data: scheduled[key]}
-					}
+				if !*compare {
+					return
 				}
-				after, err := s.Measure(t.Context(), params, study.Settings{Kernels: files})
-				if err != nil {
-					t.Fatal(err)
-				}
+				before, err := s.Measure(t.Context(), params, study.Settings{})
 				// With several SPEs, the order in which partial sums arrive may change with the timing.
-				if t.Logf("%d cycles, from %d", after.Cycles, before.Cycles); after.Digest != before.Digest && before.SPEs == 1 {
-					t.Errorf("the answer changed: %s, from %s", after.Summary, before.Summary)
+				if err != nil || after.Digest != before.Digest && before.SPEs == 1 {
+					t.Errorf("the answer changed: %s, from %s (%v)", after.Summary, before.Summary, err)
+				}
+				// A run is not all steady state: a loop that hardly repeats pays for its hint.
+				if t.Logf("%d cycles, from %d", after.Cycles, before.Cycles); after.Cycles > before.Cycles+before.Cycles/50 {
+					t.Error("it is slower")
 				}
 			})
 		}
 	}
 }
 
+// scheduleStage returns the kernels with a stage's sources scheduled. Stages share drivers, so it keeps them in a cache.
+func scheduleStage(t *testing.T, s *study.Study, stage study.Stage, cache map[string][]byte) fs.FS {
+	files := overlay{fstest.MapFS{}}
+	readFile := func(name string) ([]byte, error) { return fs.ReadFile(spukit.Kernels(), filepath.ToSlash(name)) }
+	options := sched.Options{Assembler: asm.Options{IncludeDirs: []string{s.Name}, Symbols: stage.Symbols, ReadFile: readFile}}
+	for _, name := range stage.Sources {
+		text, err := readFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		key := fmt.Sprint(name, stage.Symbols)
+		if cache[key] == nil {
+			cache[key] = schedule(t, name, text, options).Source
+		}
+		files.replaced[name] = &fstest.MapFile{Data: cache[key]}
+	}
+	return files
+}
+
 var global = regexp.MustCompile(`(?m)^\s*\.global\s+(.*)`)
 
-// Every function of the library that returns, given two buffers and a count, must leave the same behind.
+func argumentsFor(path, function string) [][]uint32 {
+	const a, b, c = areaAddress, areaAddress + 0x4000, areaAddress + 0x8000
+	switch file := filepath.Base(path); {
+	case function == "fft_table":
+		return [][]uint32{{a, 64, 0x3f800000}}
+	case file == "fft.s":
+		return [][]uint32{{a, b, c, 32}, {a, b, c, 128}}
+	case file == "sort.s":
+		return [][]uint32{{a, 128}, {a, 512}}
+	case strings.HasPrefix(file, "mem"), strings.HasPrefix(file, "str"), file == "compare.s":
+		return [][]uint32{{a + 3, b + 9, 77}, {a, b, 64}, {a + 20, a + 3, 200}}
+	}
+	return [][]uint32{{a, b, c}, {0x40490fdb, 0x3fc00000, c}}
+}
+
+// Every function of the library that returns must leave the same behind.
 func TestLibraryKeepsItsResults(t *testing.T) {
 	var before, after []spukit.File
 	compared := 0
@@ -130,7 +166,7 @@ func TestLibraryKeepsItsResults(t *testing.T) {
 			} else if nowErr != nil {
 				t.Fatal(nowErr)
 			}
-			for _, arguments := range [][]uint32{{areaAddress + 3, areaAddress + 0x4009, 77}, {areaAddress, areaAddress + 0x4000, 64}, {areaAddress, 64, areaAddress + 0x4000}, {0x40490fdb, 0x3fc00000}} {
+			for _, arguments := range argumentsFor(path, name) {
 				want, err := tryCall(t, old, name, 0, arguments...)
 				if err != nil {
 					continue

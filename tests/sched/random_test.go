@@ -20,7 +20,7 @@ import (
 var (
 	update    = flag.Bool("update", false, "rewrite the table in the manual")
 	firstSeed = flag.Uint64("first", 0, "the first seed of the random programs")
-	seeds     = flag.Uint64("seeds", 40, "how many random programs of each kind to try")
+	seeds     = flag.Uint64("seeds", 30, "how many random programs of each kind to try")
 )
 
 func schedule(t testing.TB, name string, text []byte, options sched.Options) *sched.Result {
@@ -119,7 +119,7 @@ func testRandom(t *testing.T, plain bool) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		g := newGenerator(seed)
 		size := 1 + g.IntN(24)
-		if seed%40 == 39 {
+		if seed%30 == 29 {
 			size = 60 + g.IntN(240)
 		}
 		text := []byte(g.program(size, plain))

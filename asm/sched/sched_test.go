@@ -1,0 +1,242 @@
+package sched
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spukit/spukit/asm"
+)
+
+func run(t *testing.T, name, text string, options Options) (*Result, string) {
+	t.Helper()
+	result, err := Schedule(name, []byte(text), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, warnings, err := asm.Assemble(name, result.Source, options.Assembler); err != nil || len(warnings) > 0 {
+		t.Fatalf("%v%v in\n%s", err, warnings, result.Source)
+	}
+	return result, string(result.Source)
+}
+
+// expectInOrder looks for patterns one after another.
+func expectInOrder(t *testing.T, text string, patterns ...string) {
+	t.Helper()
+	rest := text
+	for _, pattern := range patterns {
+		at := regexp.MustCompile("(?m)" + strings.ReplaceAll(pattern, " ", `\s+`)).FindStringIndex(rest)
+		if at == nil {
+			t.Errorf("%q is missing or out of order in\n%s", pattern, text)
+			return
+		}
+		rest = rest[at[1]:]
+	}
+}
+
+// chains is two independent chains, the second of which should be woven into the first.
+const chains = `
+	fm $4, $3, $3
+	fm $5, $4, $4
+	fm $7, $6, $6
+	fm $8, $7, $7
+`
+
+const copyLoop = `
+loop:	lqd $6, 0($3)
+	stqd $6, 0($4)
+	ai $3, $3, 16
+	ai $4, $4, 16
+	ai $5, $5, -1
+	brnz $5, loop
+	bi $lr
+`
+
+func TestTextSurvives(t *testing.T) {
+	const head, tail = "/* A file\n   of tests */\n\t.set  left,3 ;  .set right, 6\n", "\t.data\ntable:  .long 1,2 , 3   # odd spacing\n"
+	_, text := run(t, "a.s", head+`f:	fm $4, left, left	# first
+	# about the second
+	fm $5, $4, $4
+	fm $7, right, right; fm $8, $7, $7 // last
+	bi $lr
+`+tail, Options{})
+	if !strings.HasPrefix(text, head) || !strings.HasSuffix(text, tail) {
+		t.Errorf("untouched text changed:\n%s", text)
+	}
+	expectInOrder(t, text, `^f:`, `fm \$4, left, left #> 0 even # first`, `fm \$7, right, right #> 1 even // last`, `# about the second\n fm \$5, \$4, \$4 #> 6 even`)
+
+	if _, again := run(t, "a.s", text, Options{}); again != text {
+		t.Errorf("a second run changes\n%s\nto\n%s", text, again)
+	}
+	if _, dos := run(t, "a.s", "\uFEFF"+strings.ReplaceAll(chains+"bi $lr", "\n", "\r\n"), Options{}); strings.Count(dos, "\n") != strings.Count(dos, "\r\n") || !strings.Contains(dos, "#>") {
+		t.Errorf("CRLF is not kept: %q", dos)
+	}
+}
+
+func TestMacrosAreWrittenOutWithTheirNames(t *testing.T) {
+	_, text := run(t, "a.s", `
+	.set x, 10
+.macro square n
+	.pushsection .rodata
+.Lc\@:	.fill 4, 4, \n
+	.popsection
+	lqr x+i, .Lc\@
+	fm x+i, x+i, x+i
+	stqd x+i, 16*i($3)
+.endm
+f:	.set i, 0
+	.rept 3
+	square i
+	.set i, i + 1
+	.endr
+	bi $lr
+g:	square 7
+	.long i
+`, Options{})
+	expectInOrder(t, text, `\.Lc0\.s:`, `\.fill 4, 4, i`, `\.fill 4, 4, 2`, `\.set i, 3`, `lqr x\+2, \.Lc2\.s`, `fm x, x, x`, `stqd x\+1, 16\(\$3\)`, `^g: square 7`)
+}
+
+func TestPreprocessorNamesSurvive(t *testing.T) {
+	_, text := run(t, "a.S", "#define IN $3\n#define STEP 16\n"+strings.NewReplacer("$3", "IN", "16", "STEP").Replace(copyLoop), Options{NoAlias: true})
+	expectInOrder(t, text, `#define STEP`, `Kernel`, `ai IN, IN, STEP`)
+}
+
+func TestEachStep(t *testing.T) {
+	for _, c := range []struct {
+		steps, text string
+		want        []string
+		unwanted    string
+	}{
+		{"reorder", chains + "bi $lr", []string{`fm \$4`, `fm \$7`, `fm \$5`}, `nop|hbr`},
+		{"pair", "a $3,$3,$3; a $4,$4,$4; lqd $5,0($9); a $6,$6,$6; lqd $7,0($9); a $8,$8,$8; bi $lr", []string{`a \$3`, `lnop`, `a \$4, \$4, \$4 #> 1`, `lqd \$5, 0\(\$9\) #> 1`}, `hbr`},
+		{"hint", "il $5, 9" + copyLoop, []string{`hbrr \.Lloop_branch, loop`, `^loop:`, `lqd`, `stqd`, `ai \$3`, `^\.Lloop_branch:`}, `stage`},
+		{"hint", strings.Repeat("lqd $5,0($9); stqd $6,0($8)\n", 100) + "bi $lr", []string{`hbrp`}, `stage`},
+		{"reorder", "fm $4,$3,$3; fa $5,$4,$4; fm $4,$6,$6; fa $7,$4,$4; bi $lr", []string{`fm \$4`, `fa \$5`, `fm \$4`}, `\$79`},
+		{"reorder,rename", "fm $4,$3,$3; fa $5,$4,$4; fm $4,$6,$6; fa $7,$4,$4; bi $lr", []string{`fm \$79`, `fm \$4`, `fa \$5, \$79, \$79`}, `nop`},
+		{"pipeline", copyLoop, []string{`Prologue`, `Kernel`, `stage 2`}, `\$79|hbr`},
+	} {
+		steps, err := ParseSteps(c.steps)
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, text := run(t, "a.s", c.text, Options{Steps: steps, NoAlias: true})
+		if expectInOrder(t, text, c.want...); regexp.MustCompile(c.unwanted).MatchString(text) {
+			t.Errorf("%s gives %s:\n%s", c.steps, c.unwanted, text)
+		}
+	}
+}
+
+func TestOrderOfMemory(t *testing.T) {
+	for _, c := range []struct {
+		between, store, load string
+		noAlias, moves       bool
+	}{
+		{"", "stqd $4, 0($10)", "lqd $5, 0($11)", false, false},
+		{"", "stqd $4, 0($10)", "lqd $5, 0($11)", true, true},
+		{"", "stqd $4, 0($10)", "lqd $5, 16($10)", false, true},
+		{"", "stqd $4, 0($10)", "lqd $5, 0($10)", true, false},
+		{"ai $11, $10, 15", "stqd $4, 0($10)", "lqd $5, 0($11)", true, false},
+		{"ai $11, $10, 16", "stqd $4, 0($10)", "lqd $5, 0($11)", false, true},
+		{"andi $12, $12, 63; andi $13, $13, 63", "stqx $4, $10, $12", "lqx $5, $10, $13", true, false},
+		{"", "stqd $4, 0($10)", "lqr $5, constant", false, true},
+		{"", "stqd $4, 0($10)", "lqr $5, variable", false, false},
+		{"", "stqa $4, 0x3fff0", "lqa $5, -16", false, false},
+		{"", "wrch $MFC_Cmd, $4", "lqd $5, 0($11)", true, false},
+		{"", "wrch $MFC_LSA, $4", "rdch $5, $MFC_RdTagStat", true, false},
+		{"", "fscrrd $4", "fa $5, $6, $6", true, false},
+	} {
+		_, text := run(t, "a.s", c.between+"\nfm $4,$3,$3; fm $4,$4,$4\n"+c.store+"\n"+c.load+`
+			fm $5,$5,$5; fm $5,$5,$5; fm $5,$5,$5; bi $lr
+			.section .rodata; .balign 16; constant: .space 16
+			.data; .balign 16; variable: .space 16`, Options{NoAlias: c.noAlias})
+		if moved := strings.Index(text, strings.Fields(c.load)[0]) < strings.Index(text, strings.Fields(c.store)[0]); moved != c.moves {
+			t.Errorf("%+v:\n%s", c, text)
+		}
+	}
+}
+
+func TestRegistersThatAreNotTaken(t *testing.T) {
+	const helper = "helper: fm $4,$3,$3; fa $5,$4,$4; fm $4,$6,$6; fa $7,$4,$4; bi $lr\n"
+	for _, c := range []struct {
+		text     string
+		reserved []uint8
+		want     string
+	}{
+		{helper, []uint8{79, 78}, `fm \$77`},
+		{helper + "main: il $79, 1; brsl $lr, helper; stqd $79, 0($sp); stop", nil, `fm \$78`},
+		{helper + "handler: stqa $79, 0; iret", nil, `fm \$78`},
+	} {
+		_, text := run(t, "a.s", c.text, Options{Reserved: c.reserved})
+		expectInOrder(t, text, c.want)
+	}
+}
+
+func TestWhatIsLeftAlone(t *testing.T) {
+	for text, why := range map[string]string{
+		"brz $3, .+12" + chains + "bi $lr":                           "from a distance",
+		"stqr $9, patch; sync\npatch:" + chains + "bi $lr":           "written as data",
+		"ila $9, table; a $9,$9,$3; bi $9\ntable:" + chains + "stop": "may be added to",
+		"f:" + copyLoop + ".org 32\n":                                "would not assemble",
+	} {
+		result, got := run(t, "a.s", text, Options{NoAlias: true})
+		if !slices.ContainsFunc(result.Skipped, func(s Skip) bool { return strings.Contains(s.Reason, why) }) || strings.Contains(got, " even\n") {
+			t.Errorf("want a note with %q, got %v and\n%s", why, result.Skipped, got)
+		}
+	}
+}
+
+func TestScope(t *testing.T) {
+	loop := func(name string) string { return ".global " + name + "\n" + strings.ReplaceAll(copyLoop, "loop", name) }
+	marked := "# sched-begin one\n" + loop("f") + "# sched-end\n" + loop("g") + "# sched-begin two\n" + loop("h") + "# sched-end\n"
+	for _, c := range []struct {
+		text    string
+		options Options
+		want    string
+	}{
+		{marked, Options{}, "f h"},
+		{marked, Options{Region: "two"}, "h"},
+		{loop("f") + loop("g"), Options{Symbols: []string{"g"}}, "g"},
+	} {
+		result, text := run(t, "a.s", c.text, c.options)
+		var got []string
+		for _, l := range result.Loops {
+			got = append(got, l.Label)
+		}
+		if strings.Join(got, " ") != c.want || strings.Count(text, "hbrr\t") < len(got) || strings.Count(text, "Floors") != len(got) {
+			t.Errorf("%+v takes %v:\n%s", c.options, got, text)
+		}
+	}
+	result, _ := run(t, "a.s", loop("f")+".global g\n# sched-no-alias\n"+strings.ReplaceAll(copyLoop, "loop", "g"), Options{})
+	if f, g := result.Loops[0], result.Loops[1]; !f.NeedsNoAlias || f.After <= 3 || g.After != 3 {
+		t.Errorf("the comment should free only the second loop: %+v", result.Loops)
+	}
+}
+
+// An outer loop's hint lasts for as long as no other is issued, so none may be added on its way.
+func TestHintsAreNotReplaced(t *testing.T) {
+	body := strings.Repeat("a $9,$9,$9\n", 10)
+	_, text := run(t, "a.s", "hbrr again, inner\nouter: il $4, 9\ninner: ai $4,$4,-1; brz $5, aside\nagain: brnz $4, inner\n"+
+		body+"ai $3,$3,-1; brnz $3, outer; stop\naside:"+body+"br again", Options{})
+	if strings.Count(text, "hbr") != 1 {
+		t.Errorf("a hint was added:\n%s", text)
+	}
+	_, text = run(t, "a.s", "hbrr 2f+4, 1f\n1:"+chains+"2: ai $9,$9,-1; brnz $9, 1b; bi $lr", Options{Steps: Reorder})
+	expectInOrder(t, text, `hbrr \.L\w+_branch, 1f`, `_branch:\n brnz`)
+}
+
+func FuzzSchedule(f *testing.F) {
+	f.Add(copyLoop, uint8(0))
+	f.Add("hbrr 2f, 1f\n1: brz $3, 3f"+chains+"ai $3,$3,-1\n2: br 1b\n3: bi $lr", uint8(0))
+	f.Add(".macro m r\n.set i,i+1\nlqd \\r,16*i($3);dfma $9,\\r,\\r\n.endm\ni=0\nx:.rept 3\nm $5 # c\n.endr\n.align 3\nbrsl $lr,x;brnz $4,x", uint8(23))
+	f.Fuzz(func(t *testing.T, text string, steps uint8) {
+		options := Options{Steps: Steps(steps) & AllSteps, NoAlias: steps >= 128, Assembler: asm.Options{ReadFile: func(string) ([]byte, error) { return nil, nil }}}
+		result, err := Schedule("a.s", []byte(text), options)
+		if err != nil {
+			return
+		}
+		if _, _, err := asm.Assemble("a.s", result.Source, options.Assembler); err != nil {
+			t.Fatalf("%v in\n%s", err, result.Source)
+		}
+	})
+}
