@@ -152,3 +152,13 @@ func (s *scheduler) circuitOf(latch *flow.Block) *circuit {
 	}
 	return nil
 }
+
+// holdData keeps data that follows moved code at its place in a quadword, where nothing else would.
+func (s *scheduler) holdData() {
+	moved := map[int]bool{}
+	for _, b := range s.Blocks {
+		if moved[b.Section] = moved[b.Section] || s.rewrites[b] != nil; moved[b.Section] && b.Fixed == "" && s.BareDataFollows(b) {
+			s.touch(b).holdsData = true
+		}
+	}
+}

@@ -25,6 +25,8 @@ type rewrite struct {
 	hinted *flow.Block
 	// branchLabel is set if another block's hint needs a name for this one's branch.
 	branchLabel string
+	// holdsData is set if it must end at the same place in a quadword as the block did.
+	holdsData bool
 }
 
 // jumpsOut reports whether a loop's exit no longer leads to where the loop's test went.

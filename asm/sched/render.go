@@ -85,6 +85,11 @@ func (s *scheduler) render(r *rewrite) source.Edit {
 		w.piece(i, i == main)
 	}
 	w.finish()
+	if r.holdsData {
+		if w.align(16); b.End()%16 != 0 {
+			w.out = append(w.out, fmt.Sprintf("\t.space\t%d", b.End()%16))
+		}
+	}
 	return source.Edit{From: w.span.From, To: b.Last, Lines: w.out}
 }
 

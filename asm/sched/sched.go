@@ -124,6 +124,9 @@ func Schedule(name string, text []byte, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkSize(file); err != nil {
+		return nil, err
+	}
 	steps := cmp.Or(options.Steps, AllSteps)
 	s := &scheduler{
 		Program: flow.Analyse(file, options.Results), options: options,
@@ -144,10 +147,27 @@ func Schedule(name string, text []byte, options Options) (*Result, error) {
 	s.findCircuits()
 	s.scheduleLoops()
 	s.scheduleBlocks()
+	s.holdData()
 	s.labelCountedHints()
 	result := &Result{Warnings: warnings}
 	s.write(result)
 	return result, nil
+}
+
+// mostInstructions is twice what local store holds.
+const mostInstructions = 1 << 17
+
+func checkSize(file *source.File) error {
+	count := 0
+	for i := range file.Statements {
+		if file.Statements[i].Role != source.Instruction {
+			continue
+		}
+		if count++; count > mostInstructions {
+			return diag.List{{Place: file.Place(i), Message: fmt.Sprintf("more than the limit of %d instructions for one file to schedule", mostInstructions)}}
+		}
+	}
+	return nil
 }
 
 // choose settles which blocks the options ask for.

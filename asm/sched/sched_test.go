@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/spukit/spukit/asm"
+	"github.com/spukit/spukit/elf"
 )
 
 func run(t *testing.T, name, text string, options Options) (*Result, string) {
@@ -85,8 +86,8 @@ func TestMacrosAreWrittenOutWithTheirNames(t *testing.T) {
 	fm x+i, x+i, x+i
 	stqd x+i, 16*i($3)
 .endm
-f:	.set i, 0
-	.rept 3
+	.set i, 0
+f:	.rept 3
 	square i
 	.set i, i + 1
 	.endr
@@ -182,6 +183,21 @@ func TestWhatIsLeftAlone(t *testing.T) {
 		result, got := run(t, "a.s", text, Options{NoAlias: true})
 		if !slices.ContainsFunc(result.Skipped, func(s Skip) bool { return strings.Contains(s.Reason, why) }) || strings.Contains(got, " even\n") {
 			t.Errorf("want a note with %q, got %v and\n%s", why, result.Skipped, got)
+		}
+	}
+}
+
+func TestDataAmongCodeKeepsItsPlaceInAQuadword(t *testing.T) {
+	for _, lead := range []string{"", "nop; nop\n"} {
+		text := ".balign 16; lqr $9, table\n" + lead + copyLoop + "table: .long 1, 2, 3, 4"
+		_, scheduled := run(t, "a.s", text, Options{})
+		var offsets []uint32
+		for _, source := range []string{text, scheduled} {
+			object, _, _ := asm.Assemble("a.s", []byte(source), asm.Options{})
+			offsets = append(offsets, object.Symbols[slices.IndexFunc(object.Symbols, func(s elf.Symbol) bool { return s.Name == "table" })].Value)
+		}
+		if offsets[0] == offsets[1] || offsets[0]%16 != offsets[1]%16 {
+			t.Errorf("the table moves from %d to %d:\n%s", offsets[0], offsets[1], scheduled)
 		}
 	}
 }

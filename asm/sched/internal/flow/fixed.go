@@ -2,7 +2,9 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/spukit/spukit/asm"
 	"github.com/spukit/spukit/asm/sched/internal/plan"
 	"github.com/spukit/spukit/asm/sched/internal/source"
 	"github.com/spukit/spukit/elf"
@@ -89,3 +91,21 @@ func (p *Program) fixComputedTargets(target Place, user *Function) {
 	}
 	p.fixBetween(b.Place, last.Place, "its address is taken, and may be added to")
 }
+
+// BareDataFollows reports whether data comes after a block with no directive to align it, so that
+// only the length of the code puts it where it is in a quadword.
+func (p *Program) BareDataFollows(b *Block) bool {
+	for _, s := range p.Statements[b.Last+1:] {
+		switch isAlignment := s.Kind == asm.Directive && strings.Contains(strings.ToLower(strings.Fields(s.Text)[0]), "align"); {
+		case s.Section != b.Section || s.Role == source.Alignment:
+		case isAlignment || s.Role == source.Instruction:
+			return false
+		case s.Size > 0:
+			return !FallsThrough(b.Exit()) || b.Exit().Op() == isa.STOP && b.Exit().Imm()&^0xff != hostCall
+		}
+	}
+	return false
+}
+
+// hostCall is the first of the codes of stop whose next word is their argument.
+const hostCall = 0x2100

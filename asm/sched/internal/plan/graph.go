@@ -101,36 +101,49 @@ func isFence(w isa.Inst) bool {
 // channelRest is how long after one use a channel can be used again without a flush.
 const channelRest = 6
 
+// orderEffects links what must stay in order, each to the nearest only. For a loop it walks on through a second iteration.
 func (y *body) orderEffects() {
-	keep := func(i, j, latency int) {
-		for _, e := range [...]edge{y.after(min(i, j), max(i, j), 0), y.after(max(i, j), min(i, j), 1)} {
-			if e.distance == 0 || y.Loop {
-				e.latency = max(e.latency, int32(latency))
-				y.order = append(y.order, e)
-			}
+	n, laps := len(y.ops), 1
+	if y.Loop {
+		laps = 2
+	}
+	link := func(from, to, latency int) {
+		if from >= 0 && from < n {
+			e := y.after(from, to%n, to/n)
+			e.latency = max(e.latency, int32(latency))
+			y.order = append(y.order, e)
 		}
 	}
-	for i, op := range y.ops {
-		a := op.Word
-		if !hasEffect(a) && !isFence(a) && !a.Info().Has(isa.Hint) {
-			continue
-		}
-		for j, other := range y.ops {
-			switch b := other.Word; {
-			case a.Info().Has(isa.Channel) && b.Info().Has(isa.Channel) && max(a.RA(), 2) == max(b.RA(), 2):
-				if i == j && y.Loop {
-					y.order = append(y.order, edge{int32(i), int32(i), channelRest, 1})
-				} else if i < j {
-					keep(i, j, channelRest)
-				}
-			case i == j:
-			case a.Info().Has(isa.Hint):
-				if i < j && b.Info().Has(isa.Hint) {
-					keep(i, j, 0)
-				}
-			case isFence(a), b.Info().Has(isa.Load | isa.Store), i < j && hasEffect(b):
-				keep(i, j, 0)
+	// A chain keeps its gates in order, and its members between the same two gates.
+	type chain struct {
+		gate    int
+		members []int
+	}
+	fences, effects, hints := chain{gate: -1}, chain{gate: -1}, chain{gate: -1}
+	channels := slices.Repeat([]int{-1}, isa.NumRegs)
+	for at := range laps * n {
+		join := func(c *chain, gate, member bool) {
+			if gate || member {
+				link(c.gate, at, 0)
 			}
+			if gate {
+				for _, m := range c.members {
+					link(m, at, 0)
+				}
+				*c = chain{gate: at}
+			} else if member {
+				c.members = append(c.members, at)
+			}
+		}
+		w := y.ops[at%n].Word
+		join(&fences, isFence(w), true)
+		join(&effects, hasEffect(w), w.Info().Has(isa.Load|isa.Store))
+		join(&hints, IsHint(w), false)
+		if w.Info().Has(isa.Channel) {
+			const lastEventChannel = 2 // the event channels count as one
+			last := &channels[max(w.RA(), lastEventChannel)]
+			link(*last, at, channelRest)
+			*last = at
 		}
 	}
 }

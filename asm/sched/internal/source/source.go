@@ -120,7 +120,7 @@ func (f *File) splitLines(text string) {
 	scanner := syntax.Scanner{Text: text}
 	for head := scanner.Head(); head.Kind != syntax.End; head = scanner.Head() {
 		n, end := lineOf(head.Start), head.End
-		if head.Kind == syntax.HashLine && !(f.preprocessed && preprocessorLine.MatchString(head.In(text))) {
+		if head.Kind == syntax.HashLine && (!f.preprocessed || !preprocessorLine.MatchString(head.In(text))) {
 			continue
 		}
 		isLabel := scanner.Peek() == ':'
@@ -171,7 +171,7 @@ func (f *File) findUnits() {
 		n := len(f.units) - 1
 		own := s.File == f.Name && s.Line >= 1 && s.Line < len(f.lines)
 		switch {
-		case n >= 0 && (s.Depth > 0 || own && s.Line == f.units[n].lastLine):
+		case n >= 0 && (s.Depth > 0 || own && s.Line >= f.units[n].firstLine && s.Line <= f.units[n].lastLine):
 		case own && s.Line > done:
 			f.units, n = append(f.units, unit{first: i, firstLine: s.Line, lastLine: s.Line}), n+1
 		default:
