@@ -106,10 +106,8 @@ func run(c *command.Command, ctx *cli.Context) error {
 }
 
 func checkUsage(ctx *cli.Context, paths []string) error {
-	for _, path := range paths {
-		if command.SameFile(path, ctx.String("o")) {
-			return fmt.Errorf("%s is both an input and the output", path)
-		}
+	if err := command.RefuseOverwrite(ctx.String("o"), paths...); err != nil {
+		return err
 	}
 	if ctx.Bool("verify") {
 		if ctx.Bool("fast") {

@@ -54,9 +54,8 @@ func check(ctx *cli.Context, spec *runspec.Spec, files []spukit.File, scheduled 
 
 // compared returns the registers that must be equal: those of --print and, after --call, the results and all that a function preserves.
 func compared(ctx *cli.Context, spec *runspec.Spec) (registers []int) {
-	const firstResult, firstPreserved = 3, 80
 	for r := range isa.NumRegs {
-		returned := r >= firstPreserved || r >= firstResult && r < firstResult+max(ctx.Int("results"), 1)
+		returned := r >= isa.FirstPreserved || r >= isa.FirstArgument && r < isa.FirstArgument+max(ctx.Int("results"), 1)
 		printed := slices.ContainsFunc(spec.Prints, func(query string) bool {
 			target, _, _ := strings.Cut(query, ":")
 			return target == fmt.Sprintf("$%d", r)

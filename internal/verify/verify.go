@@ -44,7 +44,7 @@ func Both(ctx context.Context, spec runspec.Spec, before, after *elf.Image) (run
 			return runs, err
 		}
 		if i == 0 && r.Result.Error != nil {
-			return runs, fmt.Errorf("the program does not finish even as it was written:\n%w", *r.Result.Error)
+			return runs, fmt.Errorf("the program does not finish even as it was written:\n%s", r.Result.Error.Error())
 		}
 		if i == 0 && spec.Config.MaxCycles == 0 {
 			// A faulty second build might never end.

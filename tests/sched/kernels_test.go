@@ -111,6 +111,9 @@ func scheduleStage(t *testing.T, s *study.Study, stage study.Stage, cache map[st
 	readFile := func(name string) ([]byte, error) { return fs.ReadFile(spukit.Kernels(), filepath.ToSlash(name)) }
 	options := sched.Options{Assembler: asm.Options{IncludeDirs: []string{s.Name}, Symbols: stage.Symbols, ReadFile: readFile}}
 	for _, name := range stage.Sources {
+		if filepath.Ext(name) == ".ld" {
+			continue
+		}
 		text, err := readFile(name)
 		if err != nil {
 			t.Fatal(err)

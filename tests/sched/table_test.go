@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/spukit/spukit/asm/sched"
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/english"
-	"github.com/spukit/spukit/internal/expect"
 	"github.com/spukit/spukit/internal/runspec"
 	"github.com/spukit/spukit/internal/testenv"
 	"github.com/spukit/spukit/internal/verify"
@@ -118,15 +118,17 @@ func (b *table) addLesson(t *testing.T, path, tuned string) {
 	}
 }
 
+var runComment = regexp.MustCompile(`# RUN:(.*)`)
+
 // runLesson runs a file as its RUN comment says, and another text in its place. Their results must be equal.
 func runLesson(t *testing.T, path string, other []byte) [2]*verify.Run {
 	t.Helper()
 	text := read(t, path)
-	cases, err := expect.Parse(path, string(text))
-	if err != nil || len(cases) == 0 {
-		t.Fatalf("%s has no RUN comment: %v", path, err)
+	flags := runComment.FindSubmatch(text)
+	if flags == nil {
+		t.Fatalf("%s has no RUN comment", path)
 	}
-	spec, _, err := runspec.Parse(cases[0].Args, filepath.Dir(path))
+	spec, _, err := runspec.Parse(strings.Fields(strings.ReplaceAll(string(flags[1]), "'", "")), filepath.Dir(path))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,9 +12,8 @@ import (
 // freely. Which of those carry something is not written down, so where control leaves the file every
 // register that the function names is taken to matter, and the first few in any case.
 const (
-	firstArgument = 3
-	passedOn      = 16 // arguments that a function may hand on without naming them
-	lastVolatile  = 79
+	passedOn     = 16 // arguments that a function may hand on without naming them
+	lastVolatile = isa.FirstPreserved - 1
 )
 
 // A family is functions that branch or fall into each other, and so share their registers.
@@ -60,10 +59,10 @@ func (p *Program) beyond(b *Block, results int) (live plan.RegSet) {
 	f, exit := b.Function.root(), b.Exit()
 	info := exit.Info()
 	preserved := plan.Range(0, 1).Or(plan.Range(lastVolatile+1, isa.NumRegs-1))
-	arguments := preserved.Or(f.mentioned).Or(plan.Range(firstArgument, firstArgument+passedOn-1))
+	arguments := preserved.Or(f.mentioned).Or(plan.Range(isa.FirstArgument, isa.FirstArgument+passedOn-1))
 	returned := arguments
 	if results > 0 {
-		returned = preserved.Or(plan.Range(firstArgument, min(firstArgument+results-1, lastVolatile)))
+		returned = preserved.Or(plan.Range(isa.FirstArgument, min(isa.FirstArgument+results-1, lastVolatile)))
 	}
 	switch {
 	case exit.Op() == isa.IRET, b.fallsIntoData && !info.Has(isa.Stop):
