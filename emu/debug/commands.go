@@ -152,10 +152,7 @@ func (d *Debugger) help(name string) error {
 	if m == nil {
 		return err
 	}
-	info, chip := m.Op.Info(), isa.Cell
-	if inside.Of(d.current.spe.Machine()).Parameters().PowerXCell {
-		chip = isa.PowerXCell
-	}
+	info, chip := m.Op.Info(), d.current.spe.Machine().Config().Model.Chip()
 	timing := fmt.Sprintf("The %v pipe, class %v", info.Class.Pipe(), info.Class)
 	if info.Writes != 0 {
 		timing += fmt.Sprintf(", latency %d", info.Class.Latency(chip))
