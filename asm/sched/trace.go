@@ -114,7 +114,8 @@ func (s *scheduler) cycles(path, round []leg) float64 {
 	}
 	places := 1
 	if plan.MayStarve(all) {
-		places = 16
+		// Long code crosses so many lines that a few places stand for all 16.
+		places = min(16, 1+2048/len(all))
 	}
 	total := 0.0
 	for place := range uint32(places) {
@@ -127,7 +128,7 @@ func (s *scheduler) cycles(path, round []leg) float64 {
 					if l.taken && i > last && !loops.IsCall(l.block.Exit()) {
 						break
 					}
-					step := loops.Step{PC: 8*place + start[l.block] + 4*uint32(i), Inst: line.Word, Target: pipeline.NotTaken}
+					step := loops.Step{PC: 8*(16*place/uint32(places)) + start[l.block] + 4*uint32(i), Inst: line.Word, Target: pipeline.NotTaken}
 					if plan.IsHint(line.Word) {
 						distance, field := int32(0), line.Word.Info().Operands[0]
 						if to := s.hintedBy(l.block, line); lines[to] != nil {

@@ -87,7 +87,7 @@ func (g *generator) access() {
 
 // body writes some instructions at random, with the given ones among them in their order.
 func (g *generator) body(n int, among ...string) {
-	accesses := g.IntN(6)
+	accesses, rarity := g.IntN(6), []int{300, 300, 300, 8}[g.IntN(4)]
 	for n+len(among) > 0 {
 		if g.IntN(n+len(among)) < len(among) {
 			g.line("%s", among[0])
@@ -95,7 +95,7 @@ func (g *generator) body(n int, among ...string) {
 			continue
 		}
 		switch n--; {
-		case g.IntN(150) == 0:
+		case g.IntN(rarity) == 0:
 			g.line([]string{"wrch $MFC_WrTagMask, $%d", "rdch $%d, $MFC_RdTagMask", "fscrrd $%d", "nop $%d"}[g.IntN(4)], g.value())
 		case g.IntN(10) < accesses:
 			g.access()

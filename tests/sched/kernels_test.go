@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -68,11 +69,15 @@ func (o overlay) Open(name string) (fs.File, error) {
 
 var compare = flag.Bool("compare", false, "also run each study as it was written, and compare the answers and the cycles")
 
-// A study holds its answer against a reference of its own.
+// A study holds its answer against a reference of its own. To be quick, only CI and -compare take more than the first stage.
 func TestStudiesKeepTheirResults(t *testing.T) {
 	scheduled := map[string][]byte{}
 	for _, s := range catalog.All() {
-		for _, listed := range s.Stages {
+		stages := s.Stages
+		if !*compare && os.Getenv("CI") != "true" {
+			stages = stages[:1]
+		}
+		for _, listed := range stages {
 			if listed.Name == "ppe" {
 				continue // its work is not on an SPE
 			}

@@ -235,11 +235,15 @@ func overlap(a, b *access, least int, noAlias bool) (distance int, ok bool) {
 	x, y := a.address, b.address
 	alike := slices.Equal(x.terms, y.terms)
 	if alike && x.step == y.step {
-		for distance = least; distance <= mostStages && (distance == 0 || !x.has(varies)); distance++ {
+		regular := !x.has(varies)
+		for distance = least; distance <= mostStages && (distance == 0 || regular); distance++ {
 			const quadword = 16
 			gap := y.constant + int32(distance)*y.step - x.constant
 			if uint32(gap+quadword-1)%isa.LocalStoreSize < 2*quadword-1 {
 				return distance, true
+			}
+			if regular && x.step == 0 {
+				return 0, false
 			}
 		}
 		if distance > mostStages {

@@ -124,6 +124,9 @@ func (y *body) inOrder() (chain []edge) {
 	return chain
 }
 
+// widestWindow holds enough to fill any wait, and keeps the work on a long block in proportion.
+const widestWindow = 192
+
 // listings returns the block scheduled alone in a few ways, those that change least first.
 func (y *body) listings(steps Steps) (all [][]row) {
 	offer := func(s *schedule) bool {
@@ -135,7 +138,7 @@ func (y *body) listings(steps Steps) (all [][]row) {
 	}
 	n := len(y.ops)
 	if steps.Pair {
-		offer(newGraph(y, freedom{copies: 1}, y.inOrder()).list(make([]int, n), n))
+		offer(newGraph(y, freedom{copies: 1}, y.inOrder()).list(make([]int, n), 2))
 	}
 	for _, rename := range []bool{false, true} {
 		if !steps.Reorder || rename && !steps.Rename {
@@ -143,7 +146,7 @@ func (y *body) listings(steps Steps) (all [][]row) {
 		}
 		g := newGraph(y, freedom{rename: rename, copies: 1}, nil)
 		for _, priority := range [][]int{g.urgencies(), g.heights()} {
-			for window := n; window > 0 && !offer(g.list(priority, window)); {
+			for window := min(n, widestWindow); window > 0 && !offer(g.list(priority, window)); {
 				window /= 2
 			}
 		}
