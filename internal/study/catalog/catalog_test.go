@@ -49,7 +49,7 @@ func TestDescriptions(t *testing.T) {
 	}
 }
 
-// The whole report takes minutes, so this holds the page to its saved results, and those to the studies' stages and sizes.
+// The whole report takes a minute, so this holds the page to its saved results, and those to the studies' stages and sizes.
 func TestManualPage(t *testing.T) {
 	const remedy = "; spu-study report -o docs writes it anew"
 	read := func(name string) string {
@@ -62,6 +62,9 @@ func TestManualPage(t *testing.T) {
 	var saved report.Report
 	if err := json.Unmarshal([]byte(read("case-studies/results.json")), &saved); err != nil {
 		t.Fatal(err)
+	}
+	if len(saved.Studies) != len(catalog.All()) {
+		t.Fatalf("the page has %d of %d studies%s", len(saved.Studies), len(catalog.All()), remedy)
 	}
 	for i, c := range saved.Studies {
 		s, err := catalog.Find(c.Name)
