@@ -27,11 +27,19 @@ type engine struct {
 	resting   *link
 	restingAt uint64
 
+	*addresses
+}
+
+// addresses are made only once a core has run for a while, so a short program pays nothing for the JIT.
+type addresses struct {
 	heads  [isa.LocalStoreSize / 4]head
 	covers [isa.LocalStoreSize / 16]uint16 // the active bindings that have steps in each quadword
 }
 
-const quadsPerLine = 16
+const (
+	quadsPerLine = 16
+	warmUp       = 256 // cycles, for each visit of the threshold
+)
 
 // A head is what is known of an address: the visits to it, or isBound plus the number of its active binding.
 type head uint16
@@ -110,7 +118,10 @@ func (e *engine) reset() {
 
 // bindingAt returns the binding to run at an address, or nil. It counts the visit, and may start a recording.
 func (e *engine) bindingAt(pc uint32) *binding {
-	if e.recorder.recording {
+	if e.addresses == nil && e.core.Cycles() >= warmUp*uint64(e.cache.options.Threshold-1) {
+		e.addresses = new(addresses)
+	}
+	if e.addresses == nil || e.recorder.recording {
 		return nil
 	}
 	h := &e.heads[pc/4]
@@ -188,6 +199,9 @@ func (b *binding) route(code uintptr) {
 
 // Forget implements spu.Engine.
 func (e *engine) Forget(address uint32) {
+	if e.addresses == nil {
+		return
+	}
 	quad := uint16(address / 16)
 	for i, h := range e.heads[address/4:][:4] {
 		if h < isBound {
