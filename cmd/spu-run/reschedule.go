@@ -5,11 +5,8 @@ import (
 	"slices"
 
 	"github.com/spukit/spukit"
-	"github.com/spukit/spukit/asm"
 	"github.com/spukit/spukit/asm/sched"
-	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/english"
-	"github.com/spukit/spukit/isa"
 )
 
 // rescheduler returns what tells --explain the saving that spu-sched would find in a loop of the program's own sources.
@@ -18,11 +15,7 @@ func (p *program) rescheduler() func(file string, line int, iterations uint64) s
 		file    string
 		noAlias bool
 	}
-	build := p.spec.Build
-	options := sched.Options{Assembler: asm.Options{IncludeDirs: build.IncludeDirs, Defines: build.Defines, Symbols: build.Symbols, Library: spukit.Library()}}
-	if p.spec.Config.Model == emu.QS22 {
-		options.Chip = isa.PowerXCell
-	}
+	options := sched.Options{Assembler: p.spec.Assembler(), Chip: p.spec.Config.Model.Chip()}
 	known := map[request][]sched.Loop{}
 	find := func(r request, line int) (loop sched.Loop) {
 		i := slices.IndexFunc(p.files, func(f spukit.File) bool { return f.Name == r.file })

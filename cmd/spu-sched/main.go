@@ -13,7 +13,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/spukit/spukit"
-	"github.com/spukit/spukit/asm"
 	"github.com/spukit/spukit/asm/sched"
 	"github.com/spukit/spukit/emu"
 	"github.com/spukit/spukit/internal/command"
@@ -64,7 +63,7 @@ func main() {
 }
 
 func run(c *command.Command, ctx *cli.Context) error {
-	paths := ctx.Args().Slice()[:ctx.NArg()-len(c.Rest)]
+	paths := c.Operands(ctx)
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
@@ -129,18 +128,19 @@ func checkUsage(ctx *cli.Context, paths []string) error {
 // readOptions also makes the run's machine agree with the chip.
 func readOptions(ctx *cli.Context, spec *runspec.Spec) (options sched.Options, err error) {
 	options = sched.Options{
-		Assembler: asm.Options{IncludeDirs: spec.Build.IncludeDirs, Defines: spec.Build.Defines, Symbols: spec.Build.Symbols, Library: spukit.Library()},
-		NoAlias:   ctx.Bool("no-alias"), Results: ctx.Int("results"), Symbols: ctx.StringSlice("symbol"), Region: ctx.String("region"),
+		Assembler: spec.Assembler(), Chip: spec.Config.Model.Chip(),
+		NoAlias: ctx.Bool("no-alias"), Results: ctx.Int("results"), Symbols: ctx.StringSlice("symbol"), Region: ctx.String("region"),
 	}
-	switch march := ctx.String("march"); {
-	case march != "" && march != "cell" && march != "cell_edp" && march != "celledp":
-		return options, fmt.Errorf("-march takes cell or cell_edp, not %q", march)
-	case !slices.Contains([]emu.Model{emu.PS3, emu.QS20, emu.QS22}, spec.Config.Model):
-		return options, fmt.Errorf("--machine takes ps3, qs20 or qs22, not %q", spec.Config.Model)
-	case march == "" && spec.Config.Model == emu.QS22, march != "" && march != "cell":
-		if options.Chip = isa.PowerXCell; !ctx.IsSet("machine") {
-			spec.Config.Model = emu.QS22
+	if march := ctx.String("march"); march != "" {
+		if options.Chip, err = command.Chip(march); err != nil {
+			return options, err
 		}
+	}
+	if !slices.Contains([]emu.Model{emu.PS3, emu.QS20, emu.QS22}, spec.Config.Model) {
+		return options, fmt.Errorf("--machine takes ps3, qs20 or qs22, not %q", spec.Config.Model)
+	}
+	if options.Chip == isa.PowerXCell && !ctx.IsSet("machine") {
+		spec.Config.Model = emu.QS22
 	}
 	if ctx.IsSet("results") && (options.Results < 1 || options.Results > 72) {
 		return options, fmt.Errorf("--results takes a number from 1 to 72, not %d", options.Results)

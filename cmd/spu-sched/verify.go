@@ -13,7 +13,6 @@ import (
 	"github.com/spukit/spukit/internal/english"
 	"github.com/spukit/spukit/internal/runspec"
 	"github.com/spukit/spukit/internal/verify"
-	"github.com/spukit/spukit/isa"
 )
 
 // check runs the program with its first file as it was and as scheduled. It returns what to tell the user if the results are equal.
@@ -31,7 +30,7 @@ func check(ctx *cli.Context, spec *runspec.Spec, files []spukit.File, scheduled 
 	if err != nil {
 		return "", err
 	}
-	if differences := verify.Differences(runs[0], runs[1], compared(ctx, spec)); len(differences) > 0 {
+	if differences := verify.Differences(runs[0], runs[1], verify.Compared(spec, ctx.Int("results"))); len(differences) > 0 {
 		message := "the results differ, so nothing is written:\n  " + strings.Join(differences, "\n  ")
 		if ctx.Bool("no-alias") || strings.Contains(string(files[0].Data), "no-alias") {
 			message += "\nCheck that accesses through different base registers really never overlap."
@@ -50,19 +49,4 @@ func check(ctx *cli.Context, spec *runspec.Spec, files []spukit.File, scheduled 
 		fmt.Fprintf(&verdict, "%s lost (%s).\n", english.Number(now-old), english.Percent(now-old, old))
 	}
 	return verdict.String(), nil
-}
-
-// compared returns the registers that must be equal: those of --print and, after --call, the results and all that a function preserves.
-func compared(ctx *cli.Context, spec *runspec.Spec) (registers []int) {
-	for r := range isa.NumRegs {
-		returned := r >= isa.FirstPreserved || r >= isa.FirstArgument && r < isa.FirstArgument+max(ctx.Int("results"), 1)
-		printed := slices.ContainsFunc(spec.Prints, func(query string) bool {
-			target, _, _ := strings.Cut(query, ":")
-			return target == fmt.Sprintf("$%d", r)
-		})
-		if printed || returned && spec.Build.Call != "" {
-			registers = append(registers, r)
-		}
-	}
-	return registers
 }

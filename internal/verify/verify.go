@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/emu"
@@ -53,6 +54,21 @@ func Both(ctx context.Context, spec runspec.Spec, before, after *elf.Image) (run
 		runs[i] = r
 	}
 	return runs, nil
+}
+
+// Compared returns the registers that must be equal: those of --print and, after --call, the results and all that a function preserves.
+func Compared(spec *runspec.Spec, results int) (registers []int) {
+	for r := range isa.NumRegs {
+		returned := r >= isa.FirstPreserved || r >= isa.FirstArgument && r < isa.FirstArgument+max(results, 1)
+		printed := slices.ContainsFunc(spec.Prints, func(query string) bool {
+			target, _, _ := strings.Cut(query, ":")
+			return target == fmt.Sprintf("$%d", r)
+		})
+		if printed || returned && spec.Build.Call != "" {
+			registers = append(registers, r)
+		}
+	}
+	return registers
 }
 
 // stackBytes is the top of local store that is not compared, as dead registers may have been saved there.
