@@ -103,11 +103,14 @@ func BenchmarkEightSPEs(b *testing.B) {
 					var before, after runtime.MemStats
 					runtime.ReadMemStats(&before)
 					start := time.Now()
-					r := emutest.Execute(b, emu.Config{Model: emu.QS20, MaxCycles: 5_000_000}, emu.Job{Image: image, SPEs: spes})
-					best[spes] = min(best[spes], time.Since(start))
+					runs := 8 / spes // samples of like length suffer alike on a busy host
+					for range runs {
+						r := emutest.Execute(b, emu.Config{Model: emu.QS20, MaxCycles: 5_000_000}, emu.Job{Image: image, SPEs: spes})
+						testenv.Expect(b, "status", r.Status, emu.StatusCycleLimit)
+					}
+					best[spes] = min(best[spes], time.Since(start)/time.Duration(runs))
 					runtime.ReadMemStats(&after)
 					allocated[spes] = after.TotalAlloc - before.TotalAlloc
-					testenv.Expect(b, "status", r.Status, emu.StatusCycleLimit)
 				}
 			}
 			b.ReportMetric(float64(best[8])/float64(best[1]), "8-SPEs/1-SPE")
