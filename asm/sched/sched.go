@@ -19,7 +19,6 @@ import (
 	"github.com/spukit/spukit/asm/sched/internal/flow"
 	"github.com/spukit/spukit/asm/sched/internal/plan"
 	"github.com/spukit/spukit/asm/sched/internal/source"
-	"github.com/spukit/spukit/elf"
 	"github.com/spukit/spukit/internal/diag"
 	"github.com/spukit/spukit/isa"
 )
@@ -117,9 +116,6 @@ type scheduler struct {
 // Schedule returns a source that computes the same in fewer cycles. The name is for messages and for
 // finding included files. If the source does not assemble, the error is an [asm.Diagnostics].
 func Schedule(name string, text []byte, options Options) (*Result, error) {
-	if elf.Identify(text) != elf.UnknownFile {
-		return nil, fmt.Errorf("%s is not assembly source", name)
-	}
 	file, warnings, err := source.Read(name, text, options.Assembler)
 	if err != nil {
 		return nil, err

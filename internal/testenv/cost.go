@@ -26,4 +26,7 @@ func (c *Cost) MedianSeconds() float64 { return median(c.seconds) }
 // MedianMiB returns the median of the runs' peak memory. It is measured only on Linux.
 func (c *Cost) MedianMiB() float64 { return median(c.mebibytes) }
 
+// MostMiB returns the greatest of the runs' peak memory.
+func (c *Cost) MostMiB() float64 { return slices.Max(c.mebibytes) }
+
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

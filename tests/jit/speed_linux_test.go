@@ -2,13 +2,10 @@
 package jit
 
 import (
-	"math"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/spukit/spukit/internal/testenv"
 )
@@ -32,24 +29,20 @@ func BenchmarkAgainstInterpreter(b *testing.B) {
 		{"overlays/ten-trips", 2, overlays + "--defsym=ROUNDS=10000 --defsym=TRIPS=10"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			least := map[string]time.Duration{"interp": math.MaxInt64, "jit": math.MaxInt64}
-			var peak int64
+			costs := map[string]*testenv.Cost{"interp": {}, "jit": {}}
 			for b.Loop() {
 				for range c.tries {
-					for engine := range least {
+					for engine, cost := range costs {
 						run := exec.Command(program, strings.Fields(c.args+" --engine="+engine)...)
 						if output, err := run.CombinedOutput(); err != nil {
 							b.Fatalf("%v: %v\n%s", run.Args, err, output)
 						}
-						least[engine] = min(least[engine], run.ProcessState.UserTime()+run.ProcessState.SystemTime())
-						if usage, ok := run.ProcessState.SysUsage().(*syscall.Rusage); ok && engine == "jit" {
-							peak = max(peak, int64(usage.Maxrss)) //nolint:unconvert // it has 32 bits on some hosts
-						}
+						cost.Add(run.ProcessState)
 					}
 				}
 			}
-			b.ReportMetric(least["interp"].Seconds()/least["jit"].Seconds(), "interp/jit")
-			b.ReportMetric(float64(peak)/1024, "peak-MiB")
+			b.ReportMetric(costs["interp"].LeastSeconds()/costs["jit"].LeastSeconds(), "interp/jit")
+			b.ReportMetric(costs["jit"].MostMiB(), "peak-MiB")
 		})
 	}
 }

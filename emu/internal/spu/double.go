@@ -73,7 +73,7 @@ func (u *doubleUnit) multiplyAdd(a, b, addend uint64, v variant) uint64 {
 
 // onHost uses the host's arithmetic where that is certain to give the result and to leave the flags as they are.
 func (u *doubleUnit) onHost(a, b, addend uint64) (result uint64, ok bool) {
-	if u.mode != nearestEven || u.flags&doubleInexact == 0 || isDenormal(a) || isDenormal(b) || isDenormal(addend) {
+	if u.mode != nearestEven || u.flags&DoubleInexact == 0 || isDenormal(a) || isDenormal(b) || isDenormal(addend) {
 		return 0, false
 	}
 	result = math.Float64bits(math.FMA(math.Float64frombits(a), math.Float64frombits(b), math.Float64frombits(addend)))
@@ -85,12 +85,12 @@ func (u *doubleUnit) onHost(a, b, addend uint64) (result uint64, ok bool) {
 func (u *doubleUnit) input(x uint64) uint64 {
 	switch {
 	case isNaN(x):
-		u.flags |= doubleNaN
+		u.flags |= DoubleNaN
 		if x&doubleQuiet == 0 {
-			u.flags |= doubleInvalid
+			u.flags |= DoubleInvalid
 		}
 	case isDenormal(x) && u.chip == isa.Cell:
-		u.flags |= doubleDenormal
+		u.flags |= DoubleDenormal
 		return x & doubleSign
 	}
 	return x
@@ -109,7 +109,7 @@ func (u *doubleUnit) exactly(a, b, addend uint64) uint64 {
 	infinite := isInfinite(a) || isInfinite(b)
 	invalid := infinite && (isZero(a) || isZero(b))
 	if invalid {
-		u.flags |= doubleInvalid
+		u.flags |= DoubleInvalid
 	}
 	for _, x := range [...]uint64{a, b, addend} {
 		if isNaN(x) {
@@ -118,7 +118,7 @@ func (u *doubleUnit) exactly(a, b, addend uint64) uint64 {
 	}
 	switch {
 	case invalid, infinite && isInfinite(addend) && addend&doubleSign != sign:
-		u.flags |= doubleInvalid
+		u.flags |= DoubleInvalid
 		return defaultNaN
 	case infinite:
 		return sign | doubleInfinity

@@ -71,7 +71,7 @@ func TestDoublesAgainstBigFloats(t *testing.T) {
 		for mode, want := range []float64{nearestEven: nearest, towardZero: min(math.Abs(below), math.Abs(above)), upward: above, downward: below} {
 			u := doubleUnit{chip: isa.PowerXCell, mode: roundingMode(mode)}
 			got := u.multiplyAdd(math.Float64bits(a), math.Float64bits(b), math.Float64bits(addend), 0)
-			if got != math.Float64bits(math.Copysign(want, float64(exact.Sign()))) || (u.flags&doubleInexact != 0) != (below != above) {
+			if got != math.Float64bits(math.Copysign(want, float64(exact.Sign()))) || (u.flags&DoubleInexact != 0) != (below != above) {
 				t.Fatalf("%x * %x + %x in mode %d gave %x with flags %#x, want %x", a, b, addend, mode, math.Float64frombits(got), u.flags, want)
 			}
 		}

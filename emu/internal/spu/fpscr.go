@@ -10,12 +10,12 @@ const (
 	singleUnderflow = 0x2
 	singleDiffers   = 0x1 // IEEE arithmetic could have given another result
 
-	doubleOverflow  = 0x2000
-	doubleUnderflow = 0x1000
-	doubleInexact   = 0x800
-	doubleInvalid   = 0x400
-	doubleNaN       = 0x200
-	doubleDenormal  = 0x100
+	DoubleOverflow  = 0x2000
+	DoubleUnderflow = 0x1000
+	DoubleInexact   = 0x800
+	DoubleInvalid   = 0x400
+	DoubleNaN       = 0x200
+	DoubleDenormal  = 0x100
 
 	divideByZero = 0x800 // for slot 0; each further slot is one bit lower
 )

@@ -101,16 +101,16 @@ func (u *doubleUnit) round(x exact, f format) uint64 {
 	result := uint64(min(max(biased, 1), infinite)-1)<<f.fractionBits + kept>>2
 	away := u.mode == upward && !x.negative || u.mode == downward && x.negative
 	if rest := kept & 3; rest != 0 {
-		u.flags |= doubleInexact
+		u.flags |= DoubleInexact
 		if tiny {
-			u.flags |= doubleUnderflow
+			u.flags |= DoubleUnderflow
 		}
 		if away || u.mode == nearestEven && rest+result&1 > 2 {
 			result++
 		}
 	}
 	if infinity := uint64(infinite) << f.fractionBits; result >= infinity {
-		u.flags |= doubleOverflow | doubleInexact
+		u.flags |= DoubleOverflow | DoubleInexact
 		result = infinity
 		if !away && u.mode != nearestEven {
 			result--

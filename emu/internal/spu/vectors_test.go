@@ -51,7 +51,7 @@ func TestVectors(t *testing.T) {
 				t.Fatal(err)
 			}
 			// With the inexact flags already set, double precision takes its quick path.
-			for _, c.FPSCR = range []Quad{{}, isa.Words(0, doubleInexact, doubleInexact, 0)} {
+			for _, c.FPSCR = range []Quad{{}, isa.Words(0, DoubleInexact, DoubleInexact, 0)} {
 				for reg := 3; reg <= 6; reg++ {
 					c.Regs[reg] = quad(t, row["r"+strconv.Itoa(reg)])
 				}

@@ -128,9 +128,8 @@ func (t *translator) halt() {
 
 // checkStack bails out if the instruction would be reported to Hooks.OnStackOverrun.
 func (t *translator) checkStack() {
-	const stackPointer = 1
 	a, b := t.preferred(t.ra()), t.preferred(t.rb(words))
-	pointer, floor := t.preferred(t.get(stackPointer)), t.Field(native.CoreStackFloor)
+	pointer, floor := t.preferred(t.get(isa.StackPointer)), t.Field(native.CoreStackFloor)
 	if t.inst.Info().Form == isa.RI10 {
 		t.ExitIf(x86.Below, t.Arith(x86.Sub, pointer, floor), t.negated(b), t.bail(0))
 		return

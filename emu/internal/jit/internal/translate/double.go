@@ -13,14 +13,6 @@ const (
 	doubleInfinity = 0x7ff << 52
 	doubleSmallest = 1 << 52 // of the normal numbers
 	doubleQuiet    = 1 << 51
-
-	// The flags of each slot, in words 1 and 2 of the FPSCR.
-	doubleOverflow  = 0x2000
-	doubleUnderflow = 0x1000
-	doubleInexact   = 0x800
-	doubleInvalid   = 0x400
-	doubleNaN       = 0x200
-	doubleDenormal  = 0x100
 )
 
 func inBothSlots(flags uint32) spu.Quad { return isa.Words(0, flags, flags, 0) }
@@ -45,7 +37,7 @@ func SetModes(c *native.Context, fpscr spu.Quad) {
 		native.CarefulDoubleMode: hostMasks | rounding,
 	}
 	c.Traps[native.SingleMode], c.Traps[native.DoubleMode] = hostOtherFlags, hostOtherFlags
-	if fpscr.Word(1)&fpscr.Word(2)&doubleInexact == 0 {
+	if fpscr.Word(1)&fpscr.Word(2)&spu.DoubleInexact == 0 {
 		c.Traps[native.DoubleMode] |= hostInexact
 	}
 	if fpscr.Preferred()>>10&3 != fpscr.Preferred()>>8&3 {
