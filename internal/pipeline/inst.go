@@ -19,7 +19,7 @@ const (
 	usesPort
 	isNop
 	isBranch
-	// special marks an instruction with a rule of its own, which IssueRun leaves to Issue.
+	// special marks an instruction with a rule of its own. In a run for IssueRun, only long floating-point operations have one.
 	special
 )
 

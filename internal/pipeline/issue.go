@@ -152,13 +152,10 @@ func (s *State) applySpecial(word isa.Inst, in *Inst, e *Event) {
 	switch {
 	case in.flags&isBranch != 0:
 		s.resolveBranch(e)
-	case in.class == isa.FloatInteger:
-		s.noFloatAt, s.afterFP7 = e.Cycle+1, true
-	case in.class == isa.DoubleFloat:
-		if stall := uint64(in.class.Stall(s.chip)); stall > 0 {
+	case in.class == isa.FloatInteger, in.class == isa.DoubleFloat:
+		if stall := s.holdFloatUnit(in, e.Cycle); stall > 0 {
 			e.Penalty, e.PenaltyCause = stall, DPStall
 			s.slot = AfterDouble
-			s.noFloatAt, s.afterFP7 = e.Cycle+1+stall, false
 		}
 	case in.class == isa.ChannelUnit:
 		s.allFreeAt = e.Cycle + retryWindow + 1
@@ -172,6 +169,14 @@ func (s *State) applySpecial(word isa.Inst, in *Inst, e *Event) {
 			s.hints.add(hint{pc: e.PC, branch: branch, target: e.Target, usableAt: e.Cycle + hintCycles}, e.Cycle, s.Instructions)
 		}
 	}
+}
+
+// holdFloatUnit records a long floating-point operation, and returns the cycles for which it stalls both pipes.
+func (s *State) holdFloatUnit(in *Inst, cycle uint64) (stall uint64) {
+	if stall = uint64(in.class.Stall(s.chip)); stall > 0 || in.class == isa.FloatInteger {
+		s.noFloatAt, s.afterFP7 = cycle+1+stall, stall == 0
+	}
+	return stall
 }
 
 // retryGroup returns the channel of an instruction, counting the three event channels as one.

@@ -14,13 +14,15 @@ func (s *State) IssueRun(run []Inst, pc uint32) {
 	}
 }
 
-// issuePlain issues instructions while only registers and pairing matter, and returns their number.
+// issuePlain issues instructions until one must wait for fetch or the floating-point unit, and returns their number.
 // It is Issue with the state in local variables, and with arithmetic where a branch would be unpredictable.
 func (s *State) issuePlain(run []Inst, pc uint32) (n int) {
 	var (
 		clock       = s.clock
 		open        = bit(s.slot == Paired) // the last cycle has room for an odd-pipe instruction
 		lastWorks   = bit(s.lastKind != Nop)
+		stall       uint64 // after the last instruction
+		stalls      uint64
 		working     uint64 // instructions other than no-ops
 		pairs       uint64
 		dual        uint64
@@ -31,7 +33,7 @@ func (s *State) issuePlain(run []Inst, pc uint32) (n int) {
 		ready, odd, works := s.sourcesReadyAt(in), uint64(in.flags&oddPipe), bit(in.flags&isNop == 0)
 		paired := open & odd & bit(ready < clock)
 		cycle := max(clock, ready)
-		if in.flags&special != 0 || cycle == s.noFloatAt {
+		if cycle == s.noFloatAt && s.meetsLongerFloat(in) {
 			break
 		}
 		cycle -= paired
@@ -51,6 +53,10 @@ func (s *State) issuePlain(run []Inst, pc uint32) (n int) {
 		dual += paired & lastWorks & works
 		kindOfFinal = works + paired&lastWorks
 		clock, open, lastWorks = cycle+1, ^(odd|uint64(pc>>2))&1, works
+		if stall = 0; in.flags&special != 0 {
+			stall = s.holdFloatUnit(in, cycle)
+			clock, stalls, open = clock+stall, stalls+stall, open&bit(stall == 0)
+		}
 	}
 	if n == 0 {
 		return 0
@@ -59,11 +65,15 @@ func (s *State) issuePlain(run []Inst, pc uint32) (n int) {
 	s.Causes[Dual] += dual
 	s.Causes[Single] += working - 2*dual
 	s.Causes[Nop] += cycles - (working - dual)
-	s.Causes[Dependency] += clock - s.clock - cycles
+	s.Causes[Dependency] += clock - s.clock - cycles - stalls
+	s.Causes[DPStall] += stalls
 	s.Instructions += uint64(n)
 	s.clock, s.fetch.atTarget = clock, false
 	s.lastKind = [...]Cause{Nop, Single, Dual}[kindOfFinal]
 	s.slot = slotsAfter[run[n-1].flags&oddPipe][(pc-4)>>2&1]
+	if stall > 0 {
+		s.slot = AfterDouble
+	}
 	return n
 }
 
