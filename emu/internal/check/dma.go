@@ -44,6 +44,11 @@ func (f *flight) watches() spu.Watch {
 	return spu.CheckStores
 }
 
+// isWatchedBy reports whether another flight needs every watch that this one has set.
+func (f *flight) isWatchedBy(other flight) bool {
+	return (other.written || !f.written) && (f.start-other.start)&addressMask+f.size <= other.size
+}
+
 // follow keeps the flights, and the core's watches, in step with the queue. The
 // proxy queue is left out: a program may well poll for what the host sends.
 func (c *Checker) follow(phase mfc.Phase, command *mfc.Command) {
@@ -96,6 +101,9 @@ func (c *Checker) land(command *mfc.Command) {
 			continue
 		}
 		c.flights = slices.Delete(c.flights, i, i+1)
+		if slices.ContainsFunc(c.flights, f.isWatchedBy) { // as a stream's put is by the get behind it
+			continue
+		}
 		c.Core.ClearWatch(f.start, f.size, f.watches())
 		for j := range c.flights {
 			other := &c.flights[j]

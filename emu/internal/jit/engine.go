@@ -23,7 +23,7 @@ type engine struct {
 	byLine map[uint16][]*binding
 	graph
 	recorder recorder
-	// resting is the edge at which the last Run ended, and tells the pipeline's state unless the core has since moved on.
+	// resting is the edge at which the last Run ended. With the cycles that the core has since waited, it tells the pipeline's state.
 	resting   *link
 	restingAt uint64
 
@@ -68,8 +68,8 @@ func (e *engine) Run(until uint64) spu.Exit {
 	c := e.core
 	c.PC &= isa.AddressMask
 	var from *link // the edge by which translated code has just left
-	if e.resting != nil && e.resting.next == c.PC && e.restingAt == c.Cycles() {
-		from = e.resting
+	if e.resting != nil && e.resting.next == c.PC {
+		from = e.afterWait(e.resting, c.Cycles()-e.restingAt)
 	}
 	e.resting = nil
 	for {

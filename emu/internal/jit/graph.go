@@ -46,6 +46,9 @@ type link struct {
 	after   *state
 	totals  pipeline.Totals
 	flushed uint64 // of its count
+
+	onward *node   // that it last led to
+	waits  []*link // stand for it with a wait of some cycles added; they have no edge
 }
 
 // An edge's ID is its node's number and its place there, or its place in graph.computed.
@@ -74,20 +77,46 @@ func (g *graph) stateOf(p *pipeline.State) *state {
 
 // nodeAt returns the node for a binding and the core's pipeline. If an edge led here, it goes straight there from now on.
 func (e *engine) nodeAt(b *binding, from *link) *node {
-	var s *state
-	if from != nil {
-		s = from.after
-	} else {
-		s = e.stateOf(&e.core.Pipeline)
+	if from == nil {
+		return e.nodeOf(b, e.stateOf(&e.core.Pipeline))
 	}
-	n := b.nodes[s]
-	if n == nil {
-		n = e.newNode(b, s)
+	if from.onward == nil || from.onward.binding != b {
+		from.onward = e.nodeOf(b, from.after)
+		if from.edge != nil {
+			from.edge.Next = &from.onward.edges[0]
+		}
 	}
-	if from != nil {
-		from.edge.Next = &n.edges[0]
+	return from.onward
+}
+
+func (e *engine) nodeOf(b *binding, s *state) *node {
+	if n := b.nodes[s]; n != nil {
+		return n
 	}
-	return n
+	return e.newNode(b, s)
+}
+
+// longestWait bounds the waits that a link remembers.
+const longestWait = 127
+
+// afterWait returns a link with the state of the core, which has only waited since it left by l; or nil.
+// DMA stalls a core after nearly every slice, and this saves taking a snapshot each time.
+func (e *engine) afterWait(l *link, cycles uint64) *link {
+	if cycles == 0 {
+		return l
+	}
+	if cycles > longestWait {
+		return nil
+	}
+	if l.waits == nil {
+		l.waits = make([]*link, longestWait+1)
+		e.size += 8 * len(l.waits)
+	}
+	if l.waits[cycles] == nil {
+		l.waits[cycles] = &link{after: e.stateOf(&e.core.Pipeline)}
+		e.size += 256
+	}
+	return l.waits[cycles]
 }
 
 func (e *engine) newNode(b *binding, s *state) *node {

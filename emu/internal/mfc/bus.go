@@ -72,13 +72,13 @@ func (p *port) side(inward bool) *calendar {
 // A bank of memory needs a rest between lines.
 type bank struct {
 	line uint64 // the last one served
-	slot uint64 // when it was served
 	free uint64 // the first slot for another
 }
 
 const (
 	slotCycles  = 16 // 16 bytes a bus cycle, at half the core clock
 	spesPerChip = 8
+	maxBanks    = 32
 	ringStops   = 12 // the PPE, four SPEs, two I/O ports, four SPEs, memory
 	ringLoad    = 3  // transfers on one ring at once
 	busLoad     = 8  // transfers on all four: one starts every bus cycle
@@ -97,7 +97,8 @@ type bus struct {
 	bankSlots uint64
 	ports     []port
 	memory    calendar
-	banks     []bank
+	banks     [maxBanks]bank
+	bankMask  uint64
 	rings     [][1024]ringSlot // for each chip
 	links     []calendar       // out of each chip
 }
@@ -107,7 +108,7 @@ func newBus(m *Model) *bus {
 	b := &bus{
 		bankSlots: m.BankTime.Value / slotCycles,
 		ports:     make([]port, m.SPEs),
-		banks:     make([]bank, m.Banks.Value),
+		bankMask:  m.Banks.Value - 1,
 		rings:     make([][1024]ringSlot, chips),
 		links:     make([]calendar, chips),
 	}
@@ -122,10 +123,10 @@ func newBus(m *Model) *bus {
 // made in some cycle, and returns the cycle in which it is served.
 func (b *bus) serveMemory(port *calendar, addr, cycle uint64) uint64 {
 	line := addr / memory.LineSize
-	bank := &b.banks[line&uint64(len(b.banks)-1)]
+	bank := &b.banks[line&b.bankMask]
 	earliest := bank.free
 	if bank.line == line {
-		earliest = bank.slot
+		earliest -= min(earliest, b.bankSlots)
 	}
 	slot := max(cycle/slotCycles, earliest)
 	if port != nil {
@@ -133,29 +134,37 @@ func (b *bus) serveMemory(port *calendar, addr, cycle uint64) uint64 {
 		port.take(slot)
 	}
 	slot = b.memory.takeFirst(slot)
-	bank.line, bank.slot, bank.free = line, slot, slot+b.bankSlots
+	bank.line, bank.free = line, slot+b.bankSlots
 	return max(cycle, slot*slotCycles)
 }
 
-// serveAtOnce is serveMemory for a run of lines, as far as each finds its bank and its slot free,
-// within one page of the calendar. The first is asked for at a cycle; each other an interval later,
-// once its entry of answers has passed, and before end. The entries become the new answers.
-// It returns the number of lines, and the cycle in which the last was asked for.
-func (b *bus) serveAtOnce(answers []uint64, line, at, end, latency, interval uint64) (served int, last uint64) {
-	page, banks := b.memory.page(at/slotCycles/64), b.banks
-	taken := page.taken
-	end, at = min(end, (page.number+1)*64*slotCycles), at-interval
-	for ; served < len(answers); served, line = served+1, line+1 {
-		next := max(at+interval, answers[served])
-		slot, bank := next/slotCycles, &banks[line&uint64(len(banks)-1)]
-		if next >= end || taken>>(slot%64)&1 != 0 || bank.free > slot {
-			break
+// serveAtOnce is serveMemory for the lines up to beyond, as far as each finds its bank and its slot
+// free. The first is asked for at a cycle; each other as soon as the lane and the window allow,
+// and before end. It returns the first line that it has not served.
+func (b *bus) serveAtOnce(w *window, l *lane, line, beyond, at, end uint64) uint64 {
+	shift := w.made - line // from a line to the number of its request
+	for {
+		page := b.memory.page(at / slotCycles / 64)
+		taken, pageEnd := page.taken, min(end, (page.number+1)*64*slotCycles)
+		for at < pageEnd {
+			slot, bank := at/slotCycles, &b.banks[line&b.bankMask%maxBanks]
+			if line == beyond || taken&(1<<(slot%64)) != 0 || bank.free > slot {
+				end = 0
+				break
+			}
+			taken |= 1 << (slot % 64)
+			bank.line, bank.free = line, slot+b.bankSlots
+			w.opens[(line+shift+w.size)%maxWindow] = at + l.latency
+			line++
+			at += l.interval
+			l.next = at
+			at = max(at, w.opens[(line+shift)%maxWindow])
 		}
-		at, taken, answers[served] = next, taken|1<<(slot%64), next+latency
-		bank.line, bank.slot, bank.free = line, slot, slot+b.bankSlots
+		if page.taken = taken; at >= end {
+			w.made = line + shift
+			return line
+		}
 	}
-	page.taken = taken
-	return served, at
 }
 
 // servePeer is serveMemory for a line that goes from one SPE to another.

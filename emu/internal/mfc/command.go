@@ -86,6 +86,8 @@ type Command struct {
 	listLSA  uint32  // where the next element's data goes
 	stalls   bool    // the planned transfers end with a stall flag
 
+	lane      *lane
+	listed    bool   // Op.IsList, at hand
 	next      int    // the transfer being cut into requests
 	offset    uint32 // how far into it
 	remaining uint32 // bytes not yet requested

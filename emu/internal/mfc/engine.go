@@ -11,17 +11,37 @@ import (
 // small one overtake a large one, as on hardware.
 const lookahead = 256
 
+// A window lets only so many requests be in flight: each waits for the answer to an earlier one.
+type window struct {
+	opens      [maxWindow]uint64 // the earliest cycle for each of the next requests: a ring, by their numbers
+	size, made uint64
+}
+
+const maxWindow = 32
+
+func (w *window) next() uint64 { return w.opens[w.made%maxWindow] }
+
+// add counts a request, given the cycle of its answer.
+func (w *window) add(answered uint64) {
+	w.opens[(w.made+w.size)%maxWindow] = answered
+	w.made++
+}
+
+// A lane paces a unit's requests in one direction.
+type lane struct {
+	next              uint64 // the earliest cycle for another
+	latency, interval uint64 // of those to memory
+}
+
 type engine struct {
 	engineTimer *clock.Timer
 	ready       slotSet // have requests to make
 	flying      slotSet // wait for answers only
 	turn        int     // the entry served last
 
-	answered    []uint64 // when each of the last requests is answered: a ring
-	oldest      int
-	nextGet     uint64 // the earliest cycle for the next request of each kind
-	nextPut     uint64
-	nextElement uint64
+	window           window
+	getLane, putLane lane
+	nextElement      uint64
 
 	portLines uint64 // lines through local store since StolenCycles
 }
@@ -58,14 +78,15 @@ func (u *Unit) request(keepsClock bool) {
 			next = u.ready.first()
 		}
 		c := &u.slots[next]
-		if at := u.earliest(c); at >= u.now()+lookahead/2 {
+		at := u.earliest(c)
+		if at >= u.now()+lookahead/2 {
 			if landing := u.nextToLand(); !keepsClock || landing != nil && landing.doneAt <= at || !u.chip.clock.Advance(at) {
 				due = at
 				break
 			}
 		}
 		u.turn = next
-		u.burst(c)
+		u.burst(c, at)
 	}
 	if c := u.nextToLand(); c != nil {
 		due = min(due, c.doneAt)
@@ -75,32 +96,28 @@ func (u *Unit) request(keepsClock bool) {
 	}
 }
 
-// pace returns the place that holds the earliest cycle for a command's direction.
-func (u *Unit) pace(c *Command) *uint64 {
-	if c.Op.is(gets) {
-		return &u.nextGet
-	}
-	return &u.nextPut
-}
-
 // earliest returns the first cycle in which a command can make its next request.
 func (u *Unit) earliest(c *Command) uint64 {
-	at := max(u.now(), c.readyAt, *u.pace(c), u.answered[u.oldest])
-	if c.offset == 0 && c.Op.is(list) && !c.Transfers[c.next].continued {
+	at := max(u.now(), c.readyAt, c.lane.next, u.window.next())
+	if c.listed && c.offset == 0 && !c.Transfers[c.next].continued {
 		at = max(at, u.nextElement)
 	}
 	return at
 }
 
-// burst books one command's requests for up to lookahead cycles.
-func (u *Unit) burst(c *Command) {
-	at := u.earliest(c)
+// burst books one command's requests for up to lookahead cycles from its earliest.
+func (u *Unit) burst(c *Command, at uint64) {
 	for end := at + lookahead; at < end; at = u.earliest(c) {
 		t := &c.Transfers[c.next]
-		if c.offset == 0 && c.Op.is(list) && !t.continued {
+		if c.listed && c.offset == 0 && !t.continued {
 			u.nextElement = at + u.chip.model.ListElement.Value
 		}
-		if u.cut(c, t, at, end); c.offset < t.Size {
+		if t.peer == nil && !u.port.peered && t.Size > 0 && (uint32(t.EA)|t.LSA|t.Size)%memory.LineSize == 0 {
+			u.cutLines(c, t, at, end)
+		} else {
+			u.cut(c, t, at, end)
+		}
+		if c.offset < t.Size {
 			return
 		}
 		if c.next, c.offset = c.next+1, 0; c.next == len(c.Transfers) {
@@ -118,10 +135,7 @@ func (u *Unit) burst(c *Command) {
 func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
 	model, bus := u.chip.model, u.chip.bus
 	get := c.Op.is(gets)
-	side, latency, interval := u.port.side(get), model.PutLatency.Value, model.PutInterval.Value
-	if get {
-		latency, interval = model.GetLatency.Value, slotCycles
-	}
+	side, latency, interval := u.port.side(get), c.lane.latency, c.lane.interval
 	var from, to *port
 	if t.peer != nil {
 		from, to, latency, interval = u.port, t.peer.port, model.PeerLatency.Value, slotCycles
@@ -129,12 +143,8 @@ func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
 			from, to = to, from
 		}
 	}
-	if from == nil && side == nil && t.Size > 0 && (uint32(t.EA)|t.LSA|t.Size)%memory.LineSize == 0 {
-		u.cutLines(c, t, at, end, latency, interval)
-		return
-	}
-	offset, oldest, answered, pace, doneAt, lines := c.offset, u.oldest, u.answered, at, c.doneAt, uint64(0)
-	for ; offset < t.Size && at < end; at = max(pace, answered[oldest]) {
+	offset, pace, doneAt, lines := c.offset, at, c.doneAt, uint64(0)
+	for ; offset < t.Size && at < end; at = max(pace, u.window.next()) {
 		ea := t.EA + uint64(offset)
 		var served uint64
 		if from == nil {
@@ -142,17 +152,14 @@ func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
 		} else {
 			served = bus.servePeer(from, to, at)
 		}
-		answered[oldest] = served + latency
-		if oldest++; oldest == len(answered) {
-			oldest = 0
-		}
+		u.window.add(served + latency)
 		pace, doneAt = at+interval, max(doneAt, served+latency)
 		offset += memory.LineSize - max(uint32(ea)%memory.LineSize, (t.LSA+offset)%memory.LineSize)
 		lines++
 	}
 	offset = min(offset, t.Size)
 	c.remaining -= offset - c.offset
-	c.offset, c.doneAt, u.oldest, *u.pace(c) = offset, doneAt, oldest, pace
+	c.offset, c.doneAt, c.lane.next = offset, doneAt, pace
 	u.portLines += lines
 	if t.peer != nil && !t.Registers {
 		t.peer.portLines += lines
@@ -160,21 +167,17 @@ func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
 }
 
 // cutLines is cut for whole lines of memory, which is what a stream spends its time on.
-func (u *Unit) cutLines(c *Command, t *Transfer, at, end, latency, interval uint64) {
+func (u *Unit) cutLines(c *Command, t *Transfer, at, end uint64) {
 	bus, first, beyond := u.chip.bus, (t.EA+uint64(c.offset))/memory.LineSize, (t.EA+uint64(t.Size))/memory.LineSize
-	line, pace := first, u.pace(c)
-	for line < beyond && at < end {
-		ring := u.answered[u.oldest:]
-		ring = ring[:min(uint64(len(ring)), beyond-line)]
-		served, last := bus.serveAtOnce(ring, line, at, end, latency, interval)
-		if served == 0 {
-			served, last, ring[0] = 1, at, bus.serveMemory(nil, line*memory.LineSize, at)+latency
+	line, l := first, c.lane
+	for ; line < beyond && at < end; at = max(l.next, u.window.next()) {
+		if reached := bus.serveAtOnce(&u.window, l, line, beyond, at, end); reached > line {
+			line, c.doneAt = reached, max(c.doneAt, l.next-l.interval+l.latency)
+			continue
 		}
-		line, *pace, c.doneAt = line+uint64(served), last+interval, max(c.doneAt, ring[served-1])
-		if u.oldest += served; u.oldest == len(u.answered) {
-			u.oldest = 0
-		}
-		at = max(*pace, u.answered[u.oldest])
+		answered := bus.serveMemory(nil, line*memory.LineSize, at) + l.latency
+		u.window.add(answered)
+		line, l.next, c.doneAt = line+1, at+l.interval, max(c.doneAt, answered)
 	}
 	size := uint32(line-first) * memory.LineSize
 	c.offset, c.remaining, u.portLines = c.offset+size, c.remaining-size, u.portLines+line-first

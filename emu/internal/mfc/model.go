@@ -24,10 +24,10 @@ type Model struct {
 	GetLatency  Parameter // round trip of a request that reads memory
 	PutLatency  Parameter // round trip of a request that writes memory
 	PeerLatency Parameter // round trip of a request to another SPE
-	InFlight    Parameter // requests that one MFC keeps going at once
+	InFlight    Parameter // requests that one MFC keeps going at once; at most maxWindow
 	PutInterval Parameter // between two of an MFC's writes to memory
 	ListElement Parameter // between two elements of lists
-	Banks       Parameter // of memory, interleaved by line; a power of two
+	Banks       Parameter // of memory, interleaved by line; a power of two, at most maxBanks
 	BankTime    Parameter // between two different lines of one bank
 	LockLine    Parameter // getllar of a cached line, and putllc
 	UnlockLine  Parameter // putlluc of a cached line

@@ -118,7 +118,10 @@ func (u *Unit) start(c *Command) {
 		}
 		u.announce(Planned, c)
 	}
-	c.next, c.offset = 0, 0
+	c.next, c.offset, c.lane, c.listed = 0, 0, &u.putLane, c.Op.is(list)
+	if c.Op.is(gets) {
+		c.lane = &u.getLane
+	}
 	c.readyAt = u.now() + u.chip.model.Startup.Value
 	c.doneAt = c.readyAt
 	if len(c.Transfers) == 0 {

@@ -52,6 +52,7 @@ type Core struct {
 	timings [isa.LocalStoreSize / 4]pipeline.Inst // of the same words
 	stale   []uint16                              // the entries of code that were rewritten since the last sync
 	trap    uint32
+	codeEnd int // no quadword from this one on holds code
 
 	passBreak bool // Break has already stopped for the instruction at PC
 	event     pipeline.Event
@@ -144,9 +145,7 @@ func (c *Core) SetTrap(address uint32) {
 func (c *Core) Restart() {
 	c.sync()
 	c.Pipeline.Drain()
-	if c.engine != nil {
-		c.engine.Drained()
-	}
+	c.drained()
 }
 
 // Stall holds the SPU between two instructions for a reason outside it.
@@ -158,6 +157,7 @@ func (c *Core) Stall(cycles uint64, cause pipeline.Cause) {
 // Interrupt takes an interrupt before the instruction at PC.
 func (c *Core) Interrupt() {
 	c.Pipeline.Interrupt(c.PC, &c.event)
+	c.drained()
 	c.SRR0, c.PC, c.Interrupts, c.passBreak = c.PC, 0, false, false
 	c.report()
 }

@@ -48,7 +48,7 @@ func (c *Core) decode(pc uint32) {
 		in.step = stepTrap
 	}
 	c.code[pc/4], c.timings[pc/4] = in, pipeline.Decode(word, chip)
-	c.watches[pc/16] |= byte(holdsCode)
+	c.markInstruction(pc)
 }
 
 func stepOf(word isa.Inst, chip isa.Chip) step {

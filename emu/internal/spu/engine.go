@@ -8,7 +8,7 @@ type Engine interface {
 	Run(until uint64) Exit
 	// Forget is told of each change to a quadword that holds code.
 	Forget(address uint32)
-	// Drained is told that Restart has changed the pipeline, though no cycle has passed.
+	// Drained is told that Restart or Interrupt has changed the pipeline in some other way than by a wait.
 	Drained()
 	// Flush is Core.FlushTally.
 	Flush()
@@ -41,6 +41,12 @@ func (c *Core) FlushTally() {
 	}
 }
 
+func (c *Core) drained() {
+	if c.engine != nil {
+		c.engine.Drained()
+	}
+}
+
 func (c *Core) codeChanged(quad int) {
 	if c.engine != nil {
 		c.engine.Forget(uint32(quad) * 16)
@@ -53,7 +59,7 @@ func (c *Core) Claim(pc uint32, word isa.Inst) bool {
 	if c.Word(pc) != word || c.code[pc/4].step == stepStale || pc == c.trap {
 		return false
 	}
-	c.watches[pc/16] |= byte(holdsCode)
+	c.markInstruction(pc)
 	return true
 }
 

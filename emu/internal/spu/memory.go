@@ -41,20 +41,44 @@ func (c *Core) SetWatch(address, size uint32, w Watch) { c.changeWatches(address
 func (c *Core) ClearWatch(address, size uint32, w Watch) { c.changeWatches(address, size, w, 0) }
 
 // MarkCode says that a range holds instructions, so that OnStaleCode also hears of those rewritten before they first run.
-func (c *Core) MarkCode(address, size uint32) { c.SetWatch(address, size, holdsCode) }
+func (c *Core) MarkCode(address, size uint32) {
+	for first, run := range c.watchRuns(address, size) {
+		c.codeEnd = max(c.codeEnd, first+len(run))
+	}
+	c.SetWatch(address, size, holdsCode)
+}
+
+func (c *Core) markInstruction(pc uint32) {
+	c.watches[pc/16] |= byte(holdsCode)
+	c.codeEnd = max(c.codeEnd, int(pc/16)+1)
+}
 
 func (c *Core) changeWatches(address, size uint32, off, on Watch) {
-	for _, run := range c.watchRuns(address, size) {
-		if !isUniform(run) {
-			for i := range run {
-				run[i] = run[i]&^byte(off) | byte(on)
-			}
+	for first, run := range c.watchRuns(address, size) {
+		if replaced := first >= c.codeEnd && off|on == CheckLoads|CheckStores; replaced || isUniform(run) {
+			setAll(run, run[0]&^byte(off)|byte(on))
 			continue
 		}
-		run[0] = run[0]&^byte(off) | byte(on)
-		for filled := 1; filled < len(run); filled *= 2 {
-			copy(run[filled:], run[:filled])
+		for i := range run {
+			run[i] = run[i]&^byte(off) | byte(on)
 		}
+	}
+}
+
+func setAll(run []byte, value byte) {
+	if value == 0 {
+		clear(run)
+		return
+	}
+	word := uint64(value) * 0x0101010101010101
+	for ; len(run) >= 32; run = run[32:] {
+		binary.LittleEndian.PutUint64(run, word)
+		binary.LittleEndian.PutUint64(run[8:], word)
+		binary.LittleEndian.PutUint64(run[16:], word)
+		binary.LittleEndian.PutUint64(run[24:], word)
+	}
+	for i := range run {
+		run[i] = value
 	}
 }
 
@@ -102,7 +126,7 @@ func (c *Core) Overwritten(address, size, writer uint32) {
 func (c *Core) codeQuads(address, size uint32) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for first, run := range c.watchRuns(address, size) {
-			if Watch(run[0])&holdsCode == 0 && isUniform(run) {
+			if first >= c.codeEnd || Watch(run[0])&holdsCode == 0 && isUniform(run) {
 				continue
 			}
 			for i, watches := range run {
