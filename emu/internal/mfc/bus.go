@@ -97,6 +97,7 @@ type bus struct {
 	bankSlots uint64
 	ports     []port
 	memory    calendar
+	idleFrom  uint64 // no slot of memory is taken from this one on
 	banks     [maxBanks]bank
 	bankMask  uint64
 	rings     [][1024]ringSlot // for each chip
@@ -119,11 +120,13 @@ func newBus(m *Model) *bus {
 	return b
 }
 
+func (b *bus) bank(line uint64) *bank { return &b.banks[line&b.bankMask%maxBanks] }
+
 // serveMemory books a line of memory and one direction of a port for a request
 // made in some cycle, and returns the cycle in which it is served.
 func (b *bus) serveMemory(port *calendar, addr, cycle uint64) uint64 {
 	line := addr / memory.LineSize
-	bank := &b.banks[line&b.bankMask]
+	bank := b.bank(line)
 	earliest := bank.free
 	if bank.line == line {
 		earliest -= min(earliest, b.bankSlots)
@@ -134,6 +137,7 @@ func (b *bus) serveMemory(port *calendar, addr, cycle uint64) uint64 {
 		port.take(slot)
 	}
 	slot = b.memory.takeFirst(slot)
+	b.idleFrom = max(b.idleFrom, slot+1)
 	bank.line, bank.free = line, slot+b.bankSlots
 	return max(cycle, slot*slotCycles)
 }
@@ -147,7 +151,7 @@ func (b *bus) serveAtOnce(w *window, l *lane, line, beyond, at, end uint64) uint
 		page := b.memory.page(at / slotCycles / 64)
 		taken, pageEnd := page.taken, min(end, (page.number+1)*64*slotCycles)
 		for at < pageEnd {
-			slot, bank := at/slotCycles, &b.banks[line&b.bankMask%maxBanks]
+			slot, bank := at/slotCycles, b.bank(line)
 			if line == beyond || taken&(1<<(slot%64)) != 0 || bank.free > slot {
 				end = 0
 				break
@@ -160,7 +164,9 @@ func (b *bus) serveAtOnce(w *window, l *lane, line, beyond, at, end uint64) uint
 			l.next = at
 			at = max(at, w.opens[(line+shift)%maxWindow])
 		}
-		if page.taken = taken; at >= end {
+		page.taken = taken
+		b.idleFrom = max(b.idleFrom, page.number*64+uint64(bits.Len64(taken)))
+		if at >= end {
 			w.made = line + shift
 			return line
 		}

@@ -33,11 +33,14 @@ type lane struct {
 	latency, interval uint64 // of those to memory
 }
 
+// lastAnswer returns when the latest request is answered, if memory served it at once.
+func (l *lane) lastAnswer() uint64 { return l.next - l.interval + l.latency }
+
 type engine struct {
 	engineTimer *clock.Timer
 	ready       slotSet // have requests to make
 	flying      slotSet // wait for answers only
-	turn        int     // the entry served last
+	turn        uint    // the entry served last
 
 	window           window
 	getLane, putLane lane
@@ -73,19 +76,27 @@ func (u *Unit) nextToLand() (first *Command) {
 func (u *Unit) request(keepsClock bool) {
 	due := uint64(clock.Never)
 	for u.ready != 0 {
-		next := (u.ready >> (u.turn + 1) << (u.turn + 1)).first()
-		if next >= slotCount {
-			next = u.ready.first()
+		next := u.ready.first()
+		if later := u.ready &^ (2<<(u.turn%32) - 1); later != 0 {
+			next = later.first()
 		}
 		c := &u.slots[next]
 		at := u.earliest(c)
 		if at >= u.now()+lookahead/2 {
-			if landing := u.nextToLand(); !keepsClock || landing != nil && landing.doneAt <= at || !u.chip.clock.Advance(at) {
+			limit := u.chip.clock.Next()
+			if landing := u.nextToLand(); landing != nil {
+				limit = min(limit, landing.doneAt)
+			}
+			if !keepsClock || at >= limit {
 				due = at
 				break
 			}
+			if u.ready == c.slot && limit-at > leastSkip*lookahead {
+				at = u.skipBursts(c, at, limit)
+			}
+			u.chip.clock.Advance(at)
 		}
-		u.turn = next
+		u.turn = uint(next)
 		u.burst(c, at)
 	}
 	if c := u.nextToLand(); c != nil {
@@ -112,7 +123,7 @@ func (u *Unit) burst(c *Command, at uint64) {
 		if c.listed && c.offset == 0 && !t.continued {
 			u.nextElement = at + u.chip.model.ListElement.Value
 		}
-		if t.peer == nil && !u.port.peered && t.Size > 0 && (uint32(t.EA)|t.LSA|t.Size)%memory.LineSize == 0 {
+		if u.streams(t) {
 			u.cutLines(c, t, at, end)
 		} else {
 			u.cut(c, t, at, end)
@@ -166,21 +177,30 @@ func (u *Unit) cut(c *Command, t *Transfer, at, end uint64) {
 	}
 }
 
+// streams reports whether a transfer is of whole lines that need nothing of the bus but memory.
+func (u *Unit) streams(t *Transfer) bool {
+	return t.peer == nil && !u.port.peered && t.Size > 0 && (uint32(t.EA)|t.LSA|t.Size)%memory.LineSize == 0
+}
+
 // cutLines is cut for whole lines of memory, which is what a stream spends its time on.
 func (u *Unit) cutLines(c *Command, t *Transfer, at, end uint64) {
 	bus, first, beyond := u.chip.bus, (t.EA+uint64(c.offset))/memory.LineSize, (t.EA+uint64(t.Size))/memory.LineSize
 	line, l := first, c.lane
 	for ; line < beyond && at < end; at = max(l.next, u.window.next()) {
 		if reached := bus.serveAtOnce(&u.window, l, line, beyond, at, end); reached > line {
-			line, c.doneAt = reached, max(c.doneAt, l.next-l.interval+l.latency)
+			line, c.doneAt = reached, max(c.doneAt, l.lastAnswer())
 			continue
 		}
 		answered := bus.serveMemory(nil, line*memory.LineSize, at) + l.latency
 		u.window.add(answered)
 		line, l.next, c.doneAt = line+1, at+l.interval, max(c.doneAt, answered)
 	}
-	size := uint32(line-first) * memory.LineSize
-	c.offset, c.remaining, u.portLines = c.offset+size, c.remaining-size, u.portLines+line-first
+	u.countLines(c, line-first)
+}
+
+func (u *Unit) countLines(c *Command, lines uint64) {
+	size := uint32(lines) * memory.LineSize
+	c.offset, c.remaining, u.portLines = c.offset+size, c.remaining-size, u.portLines+lines
 }
 
 // Horizon returns a cycle before which none of the unit's commands can move

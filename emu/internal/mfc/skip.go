@@ -1,0 +1,52 @@
+package mfc
+
+import "github.com/spukit/spukit/emu/internal/memory"
+
+// leastSkip is the fewest bursts that are cheaper to skip than to book.
+const leastSkip = 2
+
+// skipBursts has the effect of the bursts of the only command that is ready, from the one at a cycle,
+// while nothing else happens before limit. It returns the cycle of the burst after them, which is
+// before limit; the caller must move the clock there.
+//
+// A stream that has memory to itself never waits for a slot or a bank, so its cycles follow a formula.
+// Its slots are over before anyone can ask for them, and only its last lines leave a trace: in the
+// window and in the banks.
+func (u *Unit) skipBursts(c *Command, at, limit uint64) uint64 {
+	t, bus, w, l := &c.Transfers[c.next], u.chip.bus, &u.window, c.lane
+	first, left := (t.EA+uint64(c.offset))/memory.LineSize, uint64(t.Size-c.offset)/memory.LineSize
+	if c.listed || !u.streams(t) || left <= leastSkip*w.size || at/slotCycles < bus.idleFrom ||
+		w.size != bus.bankMask+1 || w.size < bus.bankSlots || l.interval < slotCycles {
+		return at
+	}
+	// Either the window is never full and the lines come evenly, or each burst fills it and must wait.
+	lines := (lookahead + l.interval - 1) / l.interval
+	period := lines * l.interval
+	if l.latency > w.size*l.interval {
+		if lines != w.size {
+			return at
+		}
+		period = l.latency
+	}
+	bursts := min((left-1)/lines, (limit-1-at)/period)
+	if bursts < leastSkip || bursts*lines < w.size {
+		return at
+	}
+	for i, cycle := uint64(0), at; i < w.size; i, cycle = i+1, cycle+l.interval {
+		if w.opens[(w.made+i)%maxWindow] > cycle || bus.bank(first+i).free > cycle/slotCycles {
+			return at
+		}
+	}
+
+	w.made += bursts * lines
+	l.next = at + (bursts-1)*period + lines*l.interval
+	line, cycle := first+bursts*lines-w.size, l.next-w.size*l.interval
+	for i := range w.size {
+		w.opens[(w.made+i)%maxWindow] = cycle + l.latency
+		*bus.bank(line + i) = bank{line + i, cycle/slotCycles + bus.bankSlots}
+		cycle += l.interval
+	}
+	c.doneAt = max(c.doneAt, l.lastAnswer())
+	u.countLines(c, bursts*lines)
+	return at + bursts*period
+}
