@@ -158,8 +158,7 @@ func (s *State) applySpecial(word isa.Inst, in *Inst, e *Event) {
 			s.slot = AfterDouble
 		}
 	case in.class == isa.ChannelUnit:
-		s.allFreeAt = e.Cycle + retryWindow + 1
-		s.channelFreeAt[retryGroup(word)] = s.allFreeAt
+		s.holdChannel(retryGroup(word), e.Cycle+retryWindow+1)
 	case word.Info().Has(isa.Flush):
 		e.Penalty, e.PenaltyCause = refetch(e.PC+4)-1, SyncFlush
 		s.hints.drop()

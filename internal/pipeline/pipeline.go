@@ -40,6 +40,7 @@ type State struct {
 	// channelFreeAt is, for each channel, the first cycle in which using it again is not retried.
 	channelFreeAt [isa.NumRegs]uint64
 	allFreeAt     uint64 // no entry of channelFreeAt is later
+	channelsUsed  uint64 // a bit for each pair of its entries that has been set
 	// results has an entry for every uint8 so that noSource and noResult need no test.
 	results [256]result
 }
@@ -67,6 +68,11 @@ func (s *State) Timed() bool { return !s.untimed }
 
 // Cycles returns the clock: the cycles up to the last issue, with any penalty that follows it.
 func (s *State) Cycles() uint64 { return s.clock }
+
+func (s *State) holdChannel(channel uint8, until uint64) {
+	s.channelFreeAt[channel], s.allFreeAt = until, max(s.allFreeAt, until)
+	s.channelsUsed |= 1 << (channel / 2 % 64)
+}
 
 // ReadyAt returns the first cycle in which a reader of the register can issue.
 func (s *State) ReadyAt(reg uint8) uint64 { return s.results[reg&0x7f].readyAt }

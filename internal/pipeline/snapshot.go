@@ -1,6 +1,10 @@
 package pipeline
 
-import "github.com/spukit/spukit/isa"
+import (
+	"math/bits"
+
+	"github.com/spukit/spukit/isa"
+)
 
 // A Snapshot is all that a pipeline's future depends on, with its cycles counted from the clock and
 // everything that is over left out. Two pipelines with equal snapshots issue the same instructions
@@ -89,10 +93,13 @@ func (s *State) Snapshot(into *Snapshot, explained bool) {
 			}
 		}
 	}
-	for channel, n := 0, 0; channel < isa.NumRegs && s.allFreeAt >= clock; channel++ {
-		if freeAt := s.channelFreeAt[channel]; freeAt >= clock {
-			into.retries[n] = briefRetry{uint8(channel), s.moment(freeAt)}
-			n++
+	for used, n := s.channelsUsed, 0; used != 0 && s.allFreeAt >= clock; used &= used - 1 {
+		first := 2 * bits.TrailingZeros64(used)
+		for i, freeAt := range s.channelFreeAt[first : first+2] {
+			if freeAt >= clock {
+				into.retries[n] = briefRetry{uint8(first + i), s.moment(freeAt)}
+				n++
+			}
 		}
 	}
 
@@ -135,8 +142,7 @@ func (s *State) Skip(from, to *Snapshot, cycles, portCycles uint64) {
 		s.channelFreeAt[from.retries[i].channel] = 0
 	}
 	for i := 0; i < len(to.retries) && to.retries[i].freeAt != 0; i++ {
-		freeAt := s.cycle(to.retries[i].freeAt)
-		s.channelFreeAt[to.retries[i].channel], s.allFreeAt = freeAt, max(s.allFreeAt, freeAt)
+		s.holdChannel(to.retries[i].channel, s.cycle(to.retries[i].freeAt))
 	}
 
 	s.slot, s.lastKind, s.noFloatAt, s.afterFP7 = to.slot, to.lastKind, never, to.afterFP7

@@ -71,6 +71,15 @@ func (u *Unit) nextToLand() (first *Command) {
 	return first
 }
 
+// nextEvent returns the first cycle in which a command lands or anything else in the machine is due.
+func (u *Unit) nextEvent() uint64 {
+	next := u.chip.clock.Next()
+	for c := range u.each(u.flying) {
+		next = min(next, c.doneAt)
+	}
+	return next
+}
+
 // request books the requests that fall within the lookahead, and sets the timer.
 // If it may keep the clock, it goes on to later bursts while nothing else is due.
 func (u *Unit) request(keepsClock bool) {
@@ -82,17 +91,13 @@ func (u *Unit) request(keepsClock bool) {
 		}
 		c := &u.slots[next]
 		at := u.earliest(c)
+		if keepsClock && u.ready == c.slot {
+			at = u.skipBursts(c, at)
+		}
 		if at >= u.now()+lookahead/2 {
-			limit := u.chip.clock.Next()
-			if landing := u.nextToLand(); landing != nil {
-				limit = min(limit, landing.doneAt)
-			}
-			if !keepsClock || at >= limit {
+			if !keepsClock || at >= u.nextEvent() {
 				due = at
 				break
-			}
-			if u.ready == c.slot && limit-at > leastSkip*lookahead {
-				at = u.skipBursts(c, at, limit)
 			}
 			u.chip.clock.Advance(at)
 		}
@@ -189,7 +194,9 @@ func (u *Unit) cutLines(c *Command, t *Transfer, at, end uint64) {
 	for ; line < beyond && at < end; at = max(l.next, u.window.next()) {
 		if reached := bus.serveAtOnce(&u.window, l, line, beyond, at, end); reached > line {
 			line, c.doneAt = reached, max(c.doneAt, l.lastAnswer())
-			continue
+			if at = max(l.next, u.window.next()); line == beyond || at >= end {
+				break
+			}
 		}
 		answered := bus.serveMemory(nil, line*memory.LineSize, at) + l.latency
 		u.window.add(answered)

@@ -5,14 +5,17 @@ import "github.com/spukit/spukit/emu/internal/memory"
 // leastSkip is the fewest bursts that are cheaper to skip than to book.
 const leastSkip = 2
 
-// skipBursts has the effect of the bursts of the only command that is ready, from the one at a cycle,
-// while nothing else happens before limit. It returns the cycle of the burst after them, which is
-// before limit; the caller must move the clock there.
+// skipBursts has the effect of some bursts of the only command that is ready, from the one at a cycle.
+// It returns the cycle of the next, which then comes before any other event. The caller keeps the clock.
 //
 // A stream that has memory to itself never waits for a slot or a bank, so its cycles follow a formula.
 // Its slots are over before anyone can ask for them, and only its last lines leave a trace: in the
 // window and in the banks.
-func (u *Unit) skipBursts(c *Command, at, limit uint64) uint64 {
+func (u *Unit) skipBursts(c *Command, at uint64) uint64 {
+	limit := u.nextEvent()
+	if limit <= at+leastSkip*lookahead {
+		return at
+	}
 	t, bus, w, l := &c.Transfers[c.next], u.chip.bus, &u.window, c.lane
 	first, left := (t.EA+uint64(c.offset))/memory.LineSize, uint64(t.Size-c.offset)/memory.LineSize
 	if c.listed || !u.streams(t) || left <= leastSkip*w.size || at/slotCycles < bus.idleFrom ||
