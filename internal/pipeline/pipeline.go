@@ -89,7 +89,8 @@ func (s *State) Block(until uint64) { s.blockedTil = until }
 
 // Delay holds issue for a reason outside the program, and describes that in e as a wait of the instruction at pc.
 func (s *State) Delay(pc uint32, cycles uint64, cause Cause, e *Event) {
-	*e = Event{PC: pc, Cycle: s.clock, Delay: true, Penalty: cycles, PenaltyCause: cause}
+	*e = Event{} // a full literal is built aside and copied, which is slow
+	e.PC, e.Cycle, e.Delay, e.Penalty, e.PenaltyCause = pc, s.clock, true, cycles, cause
 	s.charge(e)
 }
 

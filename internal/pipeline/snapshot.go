@@ -63,8 +63,9 @@ func (h *hint) brief(usableAt moment) briefHint {
 	return briefHint{uint16(h.pc / 4), uint16(h.branch / 4), uint16(h.target / 4), h.valid, usableAt}
 }
 
-func (h briefHint) full(usableAt uint64) hint {
-	return hint{h.valid, 4 * uint32(h.word), 4 * uint32(h.branch), 4 * uint32(h.target), usableAt}
+func (h *hint) restore(from *briefHint, usableAt uint64) {
+	h.valid, h.usableAt = from.valid, usableAt
+	h.pc, h.branch, h.target = 4*uint32(from.word), 4*uint32(from.branch), 4*uint32(from.target)
 }
 
 // Snapshot describes the pipeline in into. Unless explained, it leaves out the hint that was last
@@ -160,10 +161,12 @@ func (s *State) Skip(from, to *Snapshot, cycles, portCycles uint64) {
 
 	h := &s.hints
 	for i := range max(from.loading, to.loading) {
-		h.loading[i] = to.hints[i].full(s.cycle(to.hints[i].usableAt))
+		h.loading[i].restore(&to.hints[i], s.cycle(to.hints[i].usableAt))
 	}
 	h.count, h.newestAt = int(to.loading), s.Instructions-uint64(to.sinceHint)
-	h.active, h.lost, h.lostHow = to.hints[maxLoading].full(0), to.hints[maxLoading+1].full(0), to.lostHow
+	h.active.restore(&to.hints[maxLoading], 0)
+	h.lost.restore(&to.hints[maxLoading+1], 0)
+	h.lostHow = to.lostHow
 }
 
 // AddTotals adds the Causes and Instructions of a skipped sequence that ran a number of times.

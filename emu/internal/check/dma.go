@@ -56,7 +56,9 @@ func (c *Checker) follow(phase mfc.Phase, command *mfc.Command) {
 	case command.Proxy || !command.Op.IsGet() && !command.Op.IsPut():
 	case phase == mfc.Planned:
 		c.takeOff(bufferOf(command))
-		c.takeOff(flight{command: command, start: command.ListAddr, size: command.ListSize, isList: true})
+		if command.ListSize > 0 {
+			c.takeOff(flight{command: command, start: command.ListAddr, size: command.ListSize, isList: true})
+		}
 	case phase == mfc.Moved:
 		c.land(command)
 	}
@@ -96,10 +98,10 @@ func (c *Checker) takeOff(f flight) {
 
 func (c *Checker) land(command *mfc.Command) {
 	for i := len(c.flights) - 1; i >= 0; i-- {
-		f := c.flights[i]
-		if f.command != command {
+		if c.flights[i].command != command {
 			continue
 		}
+		f := c.flights[i]
 		c.flights = slices.Delete(c.flights, i, i+1)
 		if slices.ContainsFunc(c.flights, f.isWatchedBy) { // as a stream's put is by the get behind it
 			continue

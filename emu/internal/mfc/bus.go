@@ -146,28 +146,26 @@ func (b *bus) serveMemory(port *calendar, addr, cycle uint64) uint64 {
 // free. The first is asked for at a cycle; each other as soon as the lane and the window allow,
 // and before end. It returns the first line that it has not served.
 func (b *bus) serveAtOnce(w *window, l *lane, line, beyond, at, end uint64) uint64 {
-	shift := w.made - line // from a line to the number of its request
+	// A line's number gives its request's, and that of the request which will wait for it.
+	own, waiting := w.made-line, w.made-line+w.size
 	for {
 		page := b.memory.page(at / slotCycles / 64)
 		taken, pageEnd := page.taken, min(end, (page.number+1)*64*slotCycles)
-		for at < pageEnd {
+		for ; at < pageEnd; at = max(at, w.opens[(line+own)%maxWindow]) {
 			slot, bank := at/slotCycles, b.bank(line)
 			if line == beyond || taken&(1<<(slot%64)) != 0 || bank.free > slot {
-				end = 0
 				break
 			}
 			taken |= 1 << (slot % 64)
 			bank.line, bank.free = line, slot+b.bankSlots
-			w.opens[(line+shift+w.size)%maxWindow] = at + l.latency
-			line++
-			at += l.interval
+			w.opens[(line+waiting)%maxWindow] = at + l.latency
+			line, at = line+1, at+l.interval
 			l.next = at
-			at = max(at, w.opens[(line+shift)%maxWindow])
 		}
 		page.taken = taken
 		b.idleFrom = max(b.idleFrom, page.number*64+uint64(bits.Len64(taken)))
-		if at >= end {
-			w.made = line + shift
+		if at < pageEnd || at >= end {
+			w.made = line + own
 			return line
 		}
 	}
