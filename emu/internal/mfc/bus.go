@@ -78,7 +78,6 @@ type bank struct {
 const (
 	slotCycles  = 16 // 16 bytes a bus cycle, at half the core clock
 	spesPerChip = 8
-	maxBanks    = 32
 	ringStops   = 12 // the PPE, four SPEs, two I/O ports, four SPEs, memory
 	ringLoad    = 3  // transfers on one ring at once
 	busLoad     = 8  // transfers on all four: one starts every bus cycle
@@ -98,8 +97,7 @@ type bus struct {
 	ports     []port
 	memory    calendar
 	idleFrom  uint64 // no slot of memory is taken from this one on
-	banks     [maxBanks]bank
-	bankMask  uint64
+	banks     [bankCount]bank
 	rings     [][1024]ringSlot // for each chip
 	links     []calendar       // out of each chip
 }
@@ -109,7 +107,6 @@ func newBus(m *Model) *bus {
 	b := &bus{
 		bankSlots: m.BankTime.Value / slotCycles,
 		ports:     make([]port, m.SPEs),
-		bankMask:  m.Banks.Value - 1,
 		rings:     make([][1024]ringSlot, chips),
 		links:     make([]calendar, chips),
 	}
@@ -120,7 +117,7 @@ func newBus(m *Model) *bus {
 	return b
 }
 
-func (b *bus) bank(line uint64) *bank { return &b.banks[line&b.bankMask%maxBanks] }
+func (b *bus) bank(line uint64) *bank { return &b.banks[line%bankCount] }
 
 // serveMemory books a line of memory and one direction of a port for a request
 // made in some cycle, and returns the cycle in which it is served.
@@ -142,33 +139,41 @@ func (b *bus) serveMemory(port *calendar, addr, cycle uint64) uint64 {
 	return max(cycle, slot*slotCycles)
 }
 
-// serveAtOnce is serveMemory for the lines up to beyond, as far as each finds its bank and its slot
-// free. The first is asked for at a cycle; each other as soon as the lane and the window allow,
-// and before end. It returns the first line that it has not served.
-func (b *bus) serveAtOnce(w *window, l *lane, line, beyond, at, end uint64) uint64 {
-	// A line's number gives its request's, and that of the request which will wait for it.
-	own, waiting := w.made-line, w.made-line+w.size
-	for {
+// serveRun is serveMemory for the lines up to beyond, where no port matters. The first is asked for
+// at a cycle; each other as soon as the lane and the window allow, and before end. It returns the
+// first line that it has not served, and the cycle of the latest answer.
+func (b *bus) serveRun(w *window, l *lane, line, beyond, at, end uint64) (reached, answered uint64) {
+	own := w.made - line // from a line's number to its request's
+	for line < beyond && at < end {
 		page := b.memory.page(at / slotCycles / 64)
 		taken, pageEnd := page.taken, min(end, (page.number+1)*64*slotCycles)
-		for ; at < pageEnd; at = max(at, w.opens[(line+own)%maxWindow]) {
-			slot, bank := at/slotCycles, b.bank(line)
-			if line == beyond || taken&(1<<(slot%64)) != 0 || bank.free > slot {
-				break
+		for ; at < pageEnd && line < beyond; at = max(at, w.opens[(line+own)%inFlight]) {
+			slot, bank, served := at/slotCycles, b.bank(line), at
+			if taken&(1<<(slot%64)) != 0 || bank.free > slot {
+				slot = max(slot, bank.free)
+				if slot += uint64(bits.TrailingZeros64(^taken >> (slot % 64))); slot/64 != page.number || bank.line == line {
+					break
+				}
+				served = slot * slotCycles
+				answered = max(answered, served+l.latency)
 			}
 			taken |= 1 << (slot % 64)
 			bank.line, bank.free = line, slot+b.bankSlots
-			w.opens[(line+waiting)%maxWindow] = at + l.latency
+			w.opens[(line+own)%inFlight] = served + l.latency
 			line, at = line+1, at+l.interval
 			l.next = at
 		}
 		page.taken = taken
 		b.idleFrom = max(b.idleFrom, page.number*64+uint64(bits.Len64(taken)))
-		if at < pageEnd || at >= end {
-			w.made = line + own
-			return line
+		if at < pageEnd && line < beyond { // a line that repeats, or is put off to another page
+			answer := b.serveMemory(nil, line*memory.LineSize, at) + l.latency
+			w.opens[(line+own)%inFlight], answered = answer, max(answered, answer)
+			line, l.next = line+1, at+l.interval
+			at = max(l.next, w.opens[(line+own)%inFlight])
 		}
 	}
+	w.made = line + own
+	return line, max(answered, l.lastAnswer())
 }
 
 // servePeer is serveMemory for a line that goes from one SPE to another.

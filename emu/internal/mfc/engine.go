@@ -13,17 +13,15 @@ const lookahead = 256
 
 // A window lets only so many requests be in flight: each waits for the answer to an earlier one.
 type window struct {
-	opens      [maxWindow]uint64 // the earliest cycle for each of the next requests: a ring, by their numbers
-	size, made uint64
+	opens [inFlight]uint64 // the earliest cycle for each of the next requests: a ring, by their numbers
+	made  uint64
 }
 
-const maxWindow = 32
-
-func (w *window) next() uint64 { return w.opens[w.made%maxWindow] }
+func (w *window) next() uint64 { return w.opens[w.made%inFlight] }
 
 // add counts a request, given the cycle of its answer.
 func (w *window) add(answered uint64) {
-	w.opens[(w.made+w.size)%maxWindow] = answered
+	w.opens[w.made%inFlight] = answered
 	w.made++
 }
 
@@ -189,20 +187,10 @@ func (u *Unit) streams(t *Transfer) bool {
 
 // cutLines is cut for whole lines of memory, which is what a stream spends its time on.
 func (u *Unit) cutLines(c *Command, t *Transfer, at, end uint64) {
-	bus, first, beyond := u.chip.bus, (t.EA+uint64(c.offset))/memory.LineSize, (t.EA+uint64(t.Size))/memory.LineSize
-	line, l := first, c.lane
-	for ; line < beyond && at < end; at = max(l.next, u.window.next()) {
-		if reached := bus.serveAtOnce(&u.window, l, line, beyond, at, end); reached > line {
-			line, c.doneAt = reached, max(c.doneAt, l.lastAnswer())
-			if at = max(l.next, u.window.next()); line == beyond || at >= end {
-				break
-			}
-		}
-		answered := bus.serveMemory(nil, line*memory.LineSize, at) + l.latency
-		u.window.add(answered)
-		line, l.next, c.doneAt = line+1, at+l.interval, max(c.doneAt, answered)
-	}
-	u.countLines(c, line-first)
+	first, beyond := (t.EA+uint64(c.offset))/memory.LineSize, (t.EA+uint64(t.Size))/memory.LineSize
+	reached, answered := u.chip.bus.serveRun(&u.window, c.lane, first, beyond, at, end)
+	c.doneAt = max(c.doneAt, answered)
+	u.countLines(c, reached-first)
 }
 
 func (u *Unit) countLines(c *Command, lines uint64) {

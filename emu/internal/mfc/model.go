@@ -11,6 +11,12 @@ type Parameter struct {
 func measured(value uint64) Parameter { return Parameter{value, true} }
 func assumed(value uint64) Parameter  { return Parameter{value, false} }
 
+// These are the same on every machine. As constants, they make booking a line much quicker.
+const (
+	inFlight  = 16 // requests that one MFC keeps going at once; measured on a PS3
+	bankCount = 16 // of memory, interleaved by line; assumed
+)
+
 // A Model is the table of one machine. Times are in SPU cycles.
 type Model struct {
 	Name       string
@@ -24,10 +30,8 @@ type Model struct {
 	GetLatency  Parameter // round trip of a request that reads memory
 	PutLatency  Parameter // round trip of a request that writes memory
 	PeerLatency Parameter // round trip of a request to another SPE
-	InFlight    Parameter // requests that one MFC keeps going at once; at most maxWindow
 	PutInterval Parameter // between two of an MFC's writes to memory
 	ListElement Parameter // between two elements of lists
-	Banks       Parameter // of memory, interleaved by line; a power of two, at most maxBanks
 	BankTime    Parameter // between two different lines of one bank
 	LockLine    Parameter // getllar of a cached line, and putllc
 	UnlockLine  Parameter // putlluc of a cached line
@@ -48,10 +52,8 @@ func PS3() Model {
 		GetLatency:  measured(470),
 		PutLatency:  measured(270),
 		PeerLatency: assumed(215),
-		InFlight:    measured(16),
 		PutInterval: measured(18),
 		ListElement: measured(57),
-		Banks:       assumed(16),
 		BankTime:    assumed(128),
 		LockLine:    measured(203),
 		UnlockLine:  measured(180),
@@ -83,7 +85,7 @@ func blade(name string) Model {
 	m := PS3()
 	m.Name, m.SPEs, m.ClockHz = name, 16, assumed(3_200_000_000)
 	for _, p := range []*Parameter{
-		&m.Startup, &m.GetLatency, &m.PutLatency, &m.InFlight, &m.PutInterval, &m.ListElement,
+		&m.Startup, &m.GetLatency, &m.PutLatency, &m.PutInterval, &m.ListElement,
 		&m.LockLine, &m.UnlockLine, &m.TagQuery, &m.PortTheft,
 	} {
 		p.Measured = false

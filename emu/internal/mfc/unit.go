@@ -98,7 +98,6 @@ func (c *Chip) NewUnit(name string, spu SPU, store *[isa.LocalStoreSize]byte, ba
 	for i := range u.slots {
 		u.slots[i].Unit, u.slots[i].slot = u, 1<<i
 	}
-	u.window.size = c.model.InFlight.Value
 	u.getLane = lane{latency: c.model.GetLatency.Value, interval: slotCycles}
 	u.putLane = lane{latency: c.model.PutLatency.Value, interval: c.model.PutInterval.Value}
 	u.engineTimer = c.clock.NewTimer(clock.Transfer, u.work)
