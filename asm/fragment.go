@@ -149,6 +149,7 @@ func (a *assembler) emitTail(t tail) error {
 	f.tail = new(t)
 	a.fragment = &fragment{section: f.section}
 	a.subsection.fragments = append(a.subsection.fragments, a.fragment)
+	a.spendIfExpanded(2 * tailWork) // one that waits for a later symbol takes that long
 	return a.spend(tailWork, t.at.span)
 }
 

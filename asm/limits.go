@@ -15,7 +15,7 @@ const (
 	operationWork = 3
 	fixupWork     = 4
 	symbolWork    = 4
-	nameWork      = 18
+	nameWork      = 54
 	expansionWork = 6
 	slowWork      = 16 // a warning, a wide or floating-point number, a change of section
 	grammarWork   = 512
