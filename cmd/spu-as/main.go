@@ -31,6 +31,7 @@ Examples:
 func main() {
 	// A source that nears the limits must stay under 1 GiB, garbage included.
 	debug.SetMemoryLimit(700 << 20)
+	debug.SetGCPercent(400) // most of what an assembly allocates lives to its end
 	c := &command.Command{App: cli.App{
 		Name:        "spu-as",
 		Usage:       "assemble SPU assembly into an ELF object",
