@@ -45,7 +45,7 @@ func TestLimits(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			command := exec.Command("sh", "-c", `ulimit -d 1048576 && ulimit -t 30 && exec "$0" -g t.S -o t.o`, program)
+			command := exec.Command(testenv.Tool(t, "sh"), "-c", `ulimit -d 1048576 && ulimit -t 30 && exec "$0" -g t.S -o t.o`, program)
 			command.Dir = dir
 			output, _ := command.CombinedOutput()
 			if want := `(?m)^t\.S:\d+:\d+: error: .*limit of ` + c.limit; command.ProcessState.ExitCode() != 1 || !regexp.MustCompile(want).Match(output) {
