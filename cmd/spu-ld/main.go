@@ -47,12 +47,12 @@ func run(c *command.Command, ctx *cli.Context) error {
 		return err
 	}
 	if ctx.Bool("v") || ctx.Bool("verbose") {
-		fmt.Fprintf(c.Writer, "spu-ld (spukit) %s\n", command.Version())
+		script := ""
 		if ctx.Bool("verbose") {
-			fmt.Fprint(c.Writer, link.DefaultScript())
+			script = link.DefaultScript()
 		}
-		if len(job.inputs) == 0 {
-			return nil
+		if _, err := fmt.Fprintf(c.Writer, "spu-ld (spukit) %s\n%s", command.Version(), script); err != nil || len(job.inputs) == 0 {
+			return err
 		}
 	}
 	var linkMap bytes.Buffer
@@ -70,7 +70,9 @@ func run(c *command.Command, ctx *cli.Context) error {
 		}
 	}
 	if job.options.StackAnalysis && result.Stack != nil {
-		fmt.Fprint(c.Writer, result.Stack.Summary())
+		if _, err := fmt.Fprint(c.Writer, result.Stack.Summary()); err != nil {
+			return err
+		}
 	}
 	if job.scriptPath != "" && result.OverlayScript != "" {
 		if err := command.WriteFile(job.scriptPath, []byte(result.OverlayScript), 0o666); err != nil {

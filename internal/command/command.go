@@ -3,6 +3,7 @@
 package command
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -104,10 +105,7 @@ func (c *Command) Execute(ctx context.Context, args []string) error {
 		case "completion":
 			return writeCompletion(c.Writer, c.Name, arg.Value)
 		case "help":
-			if len(c.Commands) == 0 || c.Command(normal[0]) == nil {
-				c.Setup()
-				return cli.ShowAppHelp(cli.NewContext(&c.App, nil, nil))
-			}
+			return c.writeHelp(ctx, normal)
 		}
 	}
 	// cli shows its help for any flag named h, whatever that flag is for.
@@ -117,6 +115,16 @@ func (c *Command) Execute(ctx context.Context, args []string) error {
 		}
 	}
 	return c.RunContext(ctx, append([]string{c.Name}, normal...))
+}
+
+func (c *Command) writeHelp(ctx context.Context, args []string) error {
+	out := bufio.NewWriter(c.Writer) // it keeps the error of a write, which cli drops
+	c.Writer = out
+	if c.Command(args[0]) != nil {
+		return errors.Join(c.RunContext(ctx, append([]string{c.Name}, args...)), out.Flush())
+	}
+	c.Setup()
+	return errors.Join(cli.ShowAppHelp(cli.NewContext(&c.App, nil, nil)), out.Flush())
 }
 
 func (c *Command) prepare() {
