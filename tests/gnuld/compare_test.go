@@ -15,7 +15,7 @@ import (
 
 func TestAgainstGNU(t *testing.T) {
 	testenv.GNU(t, "ld")
-	commands := testenv.Commands(t, "spu-ld")
+	commands := testenv.Commands(t, "spu-ld", "ppu-embedspu")
 	for name, test := range map[string]func(*testing.T, string){
 		"cases": testCases, "workloads": testWorkloads, "random": testRandomPrograms, "binutils": testBinutilsSuite,
 		"overlays": testOverlaysOfBoth, "automatic": testAutoOverlayOfGNU, "stack": testStackAnalysis,
@@ -109,6 +109,12 @@ func testBinutilsSuite(t *testing.T, commands string) {
 		} else if output, state := b.try(b.ours, args...); state.Success() || !strings.Contains(output, "software instruction cache is not supported") {
 			t.Errorf("%s: %v: %s", name, state, output)
 		}
+	}
+	// The last case embeds an image, and gives a pattern for each line of the relocations.
+	b.run(b.ours, "ear.s.o", "-o", "ear")
+	b.run(filepath.Join(commands, "ppu-embedspu"), "-m32", "ear", "ear", "embed.o")
+	if got := b.run(testenv.GNU(t, "readelf"), "-r", "--wide", "embed.o"); !regexp.MustCompile(`\A` + string(b.read("embed.rd")) + `\z`).MatchString(got) {
+		t.Errorf("embed: the relocations are%s", got)
 	}
 }
 
