@@ -3,6 +3,7 @@ package emu_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -136,6 +137,19 @@ func TestThreadsThatJoinEachOtherAreADeadlock(t *testing.T) {
 		th.Join(th.Go(func(other *emu.Thread) error { other.Join(th); return nil }))
 	})
 	wantError(t, err, emu.Deadlock)
+}
+
+func TestUsingTheParentsThreadEndsTheRun(t *testing.T) {
+	_, err := host(t, emu.Config{}, emu.SPEOptions{}, 1, echo, func(th *emu.Thread, spes []*emu.SPE) {
+		th.Join(th.Go(func(*emu.Thread) error {
+			_, err := spes[0].Run(th)
+			return err
+		}))
+		t.Error("the parent went on")
+	})
+	if err == nil || !strings.Contains(err.Error(), "outside its own function") {
+		t.Errorf("the run ended with %v", err)
+	}
 }
 
 func TestHostOverrunsAMailboxThroughItsRegister(t *testing.T) {

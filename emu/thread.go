@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"errors"
 	"iter"
 	"slices"
 
@@ -75,8 +76,13 @@ func (t *Thread) wake() { t.timer.Set(t.machine.Now()) }
 
 // park gives up the clock until the thread's timer fires.
 func (t *Thread) park(reason string) {
-	if t.machine.current != t {
-		panic("emu: a Thread was used outside its own function")
+	if m := t.machine; m.current != t {
+		misuse := errors.New("a Thread was used outside its own function; one begun with Go must use the Thread that it is given")
+		if m.current == nil {
+			panic(misuse) // no thread runs, so none could end with an error
+		}
+		m.end(misuse)
+		panic(unwinding{})
 	}
 	t.reason = reason
 	if !t.yield(struct{}{}) {

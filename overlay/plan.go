@@ -37,9 +37,15 @@ type Space struct {
 // the first unit. It returns the units of each overlay; the nth belongs in
 // region n modulo the number of regions. Units in no overlay stay resident.
 func Plan(units []Unit, space Space) ([][]int, error) {
+	if space.Regions < 1 {
+		return nil, fmt.Errorf("overlays need at least one region, not %d", space.Regions)
+	}
 	p := planner{units: slices.Clone(units), Space: space, stubbed: map[int]int{}}
 	for _, u := range units {
 		for _, use := range u.Uses {
+			if use.Unit < 0 || use.Unit >= len(units) {
+				return nil, fmt.Errorf("%s uses unit %d, but there are only %d", u.Name, use.Unit, len(units))
+			}
 			if (u.Fixed || use.Pointer) && !units[use.Unit].Fixed {
 				p.stubbed[use.Target] = use.Unit
 			}

@@ -23,7 +23,12 @@ type File struct {
 func Object(object *elf.Object) File { return File{Object: object} }
 
 // Image returns the File of an executable.
-func Image(image *elf.Image) File { return File{Object: &image.Object, image: image} }
+func Image(image *elf.Image) File {
+	if image == nil {
+		return File{}
+	}
+	return File{Object: &image.Object, image: image}
+}
 
 // Raw returns the File of bytes that have no headers, such as a dump of local store, and lie at an address.
 func Raw(name string, data []byte, addr uint32) File {

@@ -67,6 +67,9 @@ func Measure(image *elf.Image) Usage {
 
 // WriteSummary prints what [Measure] finds, as a table.
 func WriteSummary(w io.Writer, image *elf.Image) error {
+	if err := Image(image).Validate(); err != nil {
+		return err
+	}
 	u := Measure(image)
 	out := bufio.NewWriter(w)
 	row := func(what string, size int64, remark string) {

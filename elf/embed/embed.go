@@ -46,6 +46,9 @@ func Object(symbol string, image *elf.Image, options Options) ([]byte, error) {
 	if !identifier.MatchString(symbol) {
 		return nil, fmt.Errorf("%q cannot name the program handle: a symbol is letters, digits and _, and starts with no digit", symbol)
 	}
+	if image == nil || image.Data == nil {
+		return nil, fmt.Errorf("no image to embed as %s", symbol)
+	}
 	e := embedder{
 		image:  image,
 		object: &object{narrow: options.Pointers32},
