@@ -52,7 +52,7 @@ func (r *rewrite) wordsToBranch() int {
 
 func wordsOf(pieces []plan.Piece) (words int) {
 	for _, p := range pieces {
-		words += len(p.Lines) + max(p.Align/4-1, 0)
+		words += p.Words()
 	}
 	return words
 }
@@ -153,15 +153,20 @@ func (s *scheduler) improve(b, test *flow.Block, report *Loop) {
 		block.LiveOut = s.AfterLoop(b).Or(s.reserved)
 	}
 	block.Loop = true
-	best, worst := plan.Pace(plan.Unchanged(written), (b.End()-4*uint32(len(written)))%8 != 0, hintedBefore, s.options.Chip)
-	if s.Object.Sections[b.Section].Align >= 128 && best != worst {
-		best = plan.AsLoop(plan.Unchanged(written), b.End()-4*uint32(len(written)), hintedBefore).Steady(s.options.Chip).PerIteration()
-		worst = best
+	const line = 128
+	place := (b.End() - 4*uint32(len(written))) % line
+	paces := plan.Paces(plan.Unchanged(written), place%8 != 0, hintedBefore, s.options.Chip)
+	best, worst := slices.Min(paces), slices.Max(paces)
+	exposed := false // a change to earlier code could move it to where it starves
+	if s.Object.Sections[b.Section].Align >= line && best != worst {
+		aligned := place == 0 && s.Statements[max(b.Lead-1, 0)].Role == source.Barrier
+		exposed = !aligned && paces[place/8] < worst
+		best, worst = paces[place/8], paces[place/8]
 	}
 	l := plan.Improve(block, s.steps, hinting)
 	report.Before, report.After = worst, worst
 	report.Reason, report.NeedsNoAlias = limitText(l), l.Limit == plan.MayAlias
-	if l.Cycles >= worst || l.Cycles > best {
+	if l.Cycles > best || l.Cycles == worst && !exposed {
 		return
 	}
 	if !s.adopt(&rewrite{block: b, pieces: l.Pieces, loop: l, test: test, faster: true}) {

@@ -171,6 +171,16 @@ func (w *renderer) align(bytes int) {
 	w.out, w.odd, w.aligned[w.block.Section] = append(w.out, fmt.Sprintf("\t.balign\t%d", bytes)), false, true
 }
 
+// skip pads from an aligned address.
+func (w *renderer) skip(words int) {
+	if words >= 2 {
+		w.out = append(w.out, "\t"+source.Mark+" Start where fetch starves least.", fmt.Sprintf("\t.rept\t%d", words/2), "\tnop", "\tlnop", "\t.endr")
+	}
+	if words%2 != 0 {
+		w.emit("nop", "")
+	}
+}
+
 // piece writes one piece. The main one gets the comments.
 func (w *renderer) piece(i int, main bool) {
 	p := w.pieces[i]
@@ -179,6 +189,7 @@ func (w *renderer) piece(i int, main bool) {
 	}
 	if p.Align > 8 || p.Align > 0 && (w.odd || main) {
 		w.align(p.Align)
+		w.skip(p.Skip)
 	}
 	// Pairs are only where they seem to be if the section starts at a multiple of 8.
 	unsure := w.steps.Pair && w.loop == nil && w.Object.Sections[w.block.Section].Align < 8 && !w.aligned[w.block.Section] || w.block.Aligns && p.Align == 0 && main
@@ -193,9 +204,9 @@ func (w *renderer) piece(i int, main bool) {
 	w.pastTop = w.pastTop || main
 	events, start := plan.Time(p.Lines, w.odd, w.options.Chip), uint64(0)
 	if p.Role == plan.Kernel {
-		base := uint32(0)
+		base := 4 * uint32(p.Skip)
 		if w.odd {
-			base = 4
+			base |= 4
 		}
 		steady := plan.AsLoop(p.Lines, base, w.loop.Hinted).Steady(w.options.Chip)
 		events, start = steady.Events, steady.Start

@@ -61,7 +61,7 @@ func Improve(b *Block, steps Steps, hinting Hinting) *Loop {
 	if s.trips == 1 || s.trips == 2 {
 		s.steps.Hint = false // it would turn one miss or none into one
 	}
-	s.best = s.asWritten()
+	s.best = s.asWritten(0)
 	for _, rows := range s.listings(steps) {
 		l := s.finish([]draft{{role: Prologue}, {role: Kernel, rows: closed(rows, 1)}}, 1)
 		if l.Cycles < s.best.Cycles {
@@ -73,6 +73,12 @@ func Improve(b *Block, steps Steps, hinting Hinting) *Loop {
 	}
 	if steps.Pipeline {
 		s.pipeline()
+	}
+	// hbrp can cost a cycle that a good place does not.
+	if placeMatters(Unchanged(s.Ops)) && (steps.Pair || s.hints()) {
+		if l := s.asWritten(4 * lineWords); l.Cycles < s.best.Cycles {
+			s.best = l
+		}
 	}
 	s.best.Trips = s.trips
 	return s.best
@@ -86,11 +92,11 @@ func closed(rows []row, piece int) []row {
 	return rows
 }
 
-// asWritten returns the loop with no change but hints.
-func (s *search) asWritten() *Loop {
+// asWritten returns the loop with no change but hints and, if it is aligned to a line, its place.
+func (s *search) asWritten(align int) *Loop {
 	lines := Unchanged(s.Ops)
 	lines[len(lines)-1].To = 1
-	return s.measure(&Loop{Pieces: []Piece{{Role: Prologue}, {Role: Kernel, Lines: lines}}, Kernel: 1, Stages: 1, Copies: 1}, parityOf(s.Odd))
+	return s.measure(&Loop{Pieces: []Piece{{Role: Prologue}, {Role: Kernel, Align: align, Lines: lines}}, Kernel: 1, Stages: 1, Copies: 1}, parityOf(s.Odd))
 }
 
 // finish lays out a loop and times it.
@@ -133,10 +139,13 @@ func (s *search) measure(l *Loop, at parity) *Loop {
 	before, kernel := &l.Pieces[l.Kernel-1], &l.Pieces[l.Kernel]
 	const hintedFromBefore = HintReach - 2*lineWords // words of kernel, leaving room for alignment and hbrp
 	l.Hinted = s.hints()
-	starves := len(kernel.Lines) > 2*lineWords && MayStarve(kernel.Lines) && s.hints() && at == 0
-	entry, words := len(before.Lines)+len(l.Pieces[0].Lines)*(l.Kernel-1), len(kernel.Lines)+kernel.Align/8
+	pinned := kernel.Align == 4*lineWords
+	starves := !pinned && placeMatters(kernel.Lines) && s.hints() && at == 0
+	entry, words := len(before.Lines)+len(l.Pieces[0].Lines)*(l.Kernel-1), kernel.Words()
 	if starves {
 		words += lineWords + 2*words/lineWords
+	} else if pinned {
+		words += lineWords
 	}
 	l.OwnHint = l.Hinted && (entry+words > s.hinting.Reach || entry > 0 && !s.hinting.PastCode)
 	hint := Add("hbrr", l.Kernel)
@@ -153,28 +162,30 @@ func (s *search) measure(l *Loop, at parity) *Loop {
 		}
 		before.Lines = withHint(before.Lines, hint, start, len(kernel.Lines))
 	}
-	if starves {
+	switch {
+	case starves:
 		kernel.Align, kernel.Lines = 4*lineWords, feedAligned(kernel.Lines, s.Chip)
-	}
-	if kernel.Align == 4*lineWords {
 		l.Cycles = AsLoop(kernel.Lines, 0, l.Hinted).Steady(s.Chip).PerIteration()
-	} else {
-		_, l.Cycles = Pace(kernel.Lines, at == 1, l.Hinted, s.Chip)
+	case pinned:
+		paces := Paces(kernel.Lines, at == 1, l.Hinted, s.Chip)
+		l.Cycles = slices.Min(paces)
+		kernel.Skip = int(at) + 2*slices.Index(paces, l.Cycles)
+	default:
+		l.Cycles = slices.Max(Paces(kernel.Lines, at == 1, l.Hinted, s.Chip))
 	}
 	l.Cycles /= float64(l.Copies)
 	return l
 }
 
-// Pace returns the cycles of a round of a loop, at the best and the worst place that the linker may give it.
-func Pace(lines []Line, odd, hinted bool, chip isa.Chip) (best, worst float64) {
-	best = math.Inf(1)
-	for word := int(parityOf(odd)); word < lineWords; word += 2 {
-		cycles := AsLoop(lines, 4*uint32(word), hinted).Steady(chip).PerIteration()
-		if best, worst = min(best, cycles), max(worst, cycles); len(lines) <= 2*lineWords || !MayStarve(lines) {
-			break
-		}
+// placeMatters reports whether a loop may starve. A branch to the top fetches enough for a short one.
+func placeMatters(lines []Line) bool { return len(lines) > 2*lineWords && MayStarve(lines) }
+
+// Paces returns the cycles of a round of a loop in each doubleword of a line, or only in the first if all are the same.
+func Paces(lines []Line, odd, hinted bool, chip isa.Chip) (cycles []float64) {
+	for word := int(parityOf(odd)); word < lineWords && (cycles == nil || placeMatters(lines)); word += 2 {
+		cycles = append(cycles, AsLoop(lines, 4*uint32(word), hinted).Steady(chip).PerIteration())
 	}
-	return best, worst
+	return cycles
 }
 
 // usualTrips stands for a trip count that is not known.

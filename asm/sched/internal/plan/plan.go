@@ -79,10 +79,14 @@ const (
 type Piece struct {
 	Role  Role
 	Align int // in bytes, or 0
+	Skip  int // words of padding after that
 	Lines []Line
 	// After is, for an Epilogue, the copy of the kernel that it follows, and for an EarlyExit the trip count; both from 1.
 	After int
 }
+
+// Words returns the most that the piece can take.
+func (p *Piece) Words() int { return max(p.Align/4-1, 0) + p.Skip + len(p.Lines) }
 
 // A RegSet is a set of registers.
 type RegSet [2]uint64
