@@ -65,6 +65,10 @@ stride_4:
 	.long	0x00010203, 0x04050607, 0x08090a0b, 0x0c0d0e0f
 	.long	0x10111213, 0x14151617, 0x18191a1b, 0x1c1d1e1f
 
+	# The loop's 16 loads in a row would starve fetch if a line began among the first of them.
+	.text
+	.balign	128
+
 # void *fft4(void *data, void *scratch, void *table, int n): four transforms of
 # n/4 points, one in each word. These are the passes of fft from a stride of 4.
 	function fft4

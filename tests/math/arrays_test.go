@@ -155,3 +155,14 @@ func TestArrays(t *testing.T) {
 	}
 	document(t, "Sorting and FFT", rows)
 }
+
+func TestFFTIsAsFastWhereverItIsLinked(t *testing.T) {
+	var cycles []uint64
+	for padding := 0; padding < 128; padding += 16 {
+		cycles = append(cycles, execute(t, fmt.Sprintf(`ila $3, data; ila $4, data+32768; ila $5, data+65536; ila $6, 1024
+			brsl $lr, fft; br 1f; .space %d; 1:`, padding), make([]byte, 65536+4096), nil))
+	}
+	if least, most := slices.Min(cycles), slices.Max(cycles); most > least+least/100 {
+		t.Errorf("it takes from %d to %d cycles", least, most)
+	}
+}
