@@ -47,7 +47,7 @@ func TestCsmith(t *testing.T) {
 		file := spukit.File{Name: name + ".c", Data: testenv.Must(os.ReadFile(name + ".c"))}
 		for _, level := range *levels {
 			options := spukit.Options{CFlags: []string{"-w", "-g0", fmt.Sprintf("-O%c", level)}, IncludeDirs: []string{csmithHeaders}}
-			if _, got, err := run(t.Context(), file, options, false); err != nil || got != string(want) {
+			if _, got, err := run(t.Context(), options, false, file); err != nil || got != string(want) {
 				t.Errorf("seed %d at -O%c: got %q, want %q; %v", seed, level, got, want, err)
 			}
 		}

@@ -21,7 +21,7 @@ func TestRandomLoops(t *testing.T) {
 		for n, level := range []string{"-O0", "-O3"} {
 			var err error
 			options := spukit.Options{CFlags: []string{level, "-w", "-ffp-contract=off", "-fno-strict-aliasing"}}
-			if _, printed[n], err = run(t.Context(), spukit.File{Name: "loops.c", Data: []byte(source)}, options, false); err != nil {
+			if _, printed[n], err = run(t.Context(), options, false, spukit.File{Name: "loops.c", Data: []byte(source)}); err != nil {
 				t.Fatalf("seed %d at %s: %v\n%s", seed, level, err, source)
 			}
 		}

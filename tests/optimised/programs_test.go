@@ -13,14 +13,14 @@ import (
 	"github.com/spukit/spukit/internal/testenv"
 )
 
-var gcc = flag.String("gcc", "", "compare the programs' cycles and sizes with those from this `spu-gcc`")
+var gcc = flag.String("gcc", "", "compare cycles, sizes and calls with those of this `spu-gcc`")
 
 func programs() []string { return testenv.Must(filepath.Glob("programs/*.c")) }
 
 // cycles fails unless a program finds its own checksum right.
 func cycles(t *testing.T, file spukit.File, flags ...string) float64 {
 	t.Helper()
-	result, _, err := run(t.Context(), file, spukit.Options{CFlags: flags}, true)
+	result, _, err := run(t.Context(), spukit.Options{CFlags: flags}, true, file)
 	testenv.Check(t, err)
 	if result.Status != 0 {
 		t.Errorf("%s gives the wrong checksum with %v", file.Name, flags)
@@ -41,6 +41,12 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
+// withGCC returns the assembly that GCC makes of a file.
+func withGCC(path, level string) spukit.File {
+	text := testenv.Must(exec.Command(*gcc, "-std=gnu99", level, "-S", "-o", "-", path).Output())
+	return spukit.File{Name: strings.TrimSuffix(path, ".c") + ".s", Data: text}
+}
+
 func TestAgainstGCC(t *testing.T) {
 	if *gcc == "" {
 		t.Skip("-gcc names no compiler")
@@ -50,12 +56,8 @@ func TestAgainstGCC(t *testing.T) {
 	for _, name := range programs() {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			ours := spukit.File{Name: name, Data: testenv.Must(os.ReadFile(name))}
-			theirs := func(level string) spukit.File {
-				text := testenv.Must(exec.Command(*gcc, "-std=gnu99", level, "-S", "-o", "-", name).Output())
-				return spukit.File{Name: strings.TrimSuffix(name, ".c") + ".s", Data: text}
-			}
-			fast, reference := cycles(t, ours, "-O3"), cycles(t, theirs("-O3"))
-			ratios := [...]float64{fast / reference, cycles(t, ours, "-O2") / cycles(t, theirs("-O2")), codeSize(t, ours) / codeSize(t, theirs("-Os"))}
+			fast, reference := cycles(t, ours, "-O3"), cycles(t, withGCC(name, "-O3"))
+			ratios := [...]float64{fast / reference, cycles(t, ours, "-O2") / cycles(t, withGCC(name, "-O2")), codeSize(t, ours) / codeSize(t, withGCC(name, "-Os"))}
 			t.Logf("%8.0f cycles at -O3 against %8.0f: %.2f; at -O2 %.2f; size at -Os %.2f", fast, reference, ratios[0], ratios[1], ratios[2])
 			for n, ratio := range ratios {
 				logarithms[n] += math.Log(ratio)

@@ -11,9 +11,9 @@ import (
 var library = spukit.MemoryCache()
 
 // run builds a program and returns how it ran, and what it printed. Only a timed run counts cycles as the hardware would.
-func run(ctx context.Context, file spukit.File, options spukit.Options, timed bool) (*emu.Result, string, error) {
+func run(ctx context.Context, options spukit.Options, timed bool, files ...spukit.File) (*emu.Result, string, error) {
 	options.Cache = library
-	image, warnings, err := spukit.Build([]spukit.File{file}, options)
+	image, warnings, err := spukit.Build(files, options)
 	if err != nil {
 		return nil, "", err
 	} else if len(warnings) > 0 {
