@@ -16,7 +16,7 @@ var programs = flag.String("programs", "20", "how many random programs to run on
 
 // The tests of the JIT that other hosts repeat. The rest spend their time on what every host shares.
 var (
-	comparisons = []string{"TestVectors", "TestExtremeFloats", "TestRoundingUpToTheSmallestNormalUnderflows", "TestNearTies", "TestChains", "TestCorners", "TestRandomPrograms"}
+	comparisons = []string{"TestVectors", "TestExtremeFloats", "TestRoundingUpToTheSmallestNormalUnderflows", "TestNearTies", "TestChains", "TestCorners", "TestRegularShuffles", "TestRandomPrograms"}
 	natively    = append([]string{"TestLoopsStayTranslated", "TestTheDumpListsBothCodes", "TestAnEndlessLoopYields"}, comparisons...)
 )
 

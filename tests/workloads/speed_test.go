@@ -1,6 +1,7 @@
 package workloads
 
 import (
+	"fmt"
 	"math"
 	"os/exec"
 	"path/filepath"
@@ -64,6 +65,25 @@ func compare(b *testing.B, dir string, codes map[string]string) {
 				b.ReportMetric(math.Pow(product, 1/float64(len(codes))), "geomean")
 			}
 		})
+	}
+}
+
+// BenchmarkARM64 reports how many times as fast as the interpreter the JIT is, when qemu-user runs both.
+func BenchmarkARM64(b *testing.B) {
+	qemu := testenv.Tool(b, "qemu-aarch64")
+	b.Setenv("GOARCH", "arm64")
+	program := filepath.Join(testenv.Commands(b, "spu-run"), "spu-run")
+	for b.Loop() {
+		product := 1.0
+		for _, w := range workloads {
+			seconds := func(engine string) float64 {
+				return leastSeconds(b, 1, fmt.Sprintf("$3 = %08x\n", w.checksum), qemu, program, "--engine="+engine, "testdata/start.s", filepath.Join("testdata", w.name+".s"), "--print=$3:x32:1")
+			}
+			ratio := seconds("interp") / seconds("jit")
+			b.ReportMetric(ratio, "x-"+w.name)
+			product *= ratio
+		}
+		b.ReportMetric(math.Pow(product, 1/float64(len(workloads))), "geomean")
 	}
 }
 

@@ -1,6 +1,7 @@
 package jit_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -66,5 +67,39 @@ func TestCorners(t *testing.T) {
 			}
 			l.settle()
 		})
+	}
+}
+
+// TestRegularShuffles tries the patterns for which a host may have instructions of its own, on registers and on what has just been loaded.
+func TestRegularShuffles(t *testing.T) {
+	const start, data, pattern = 0x100, 0x8000, 20
+	var picks []func(i int) int
+	for shift := range 16 {
+		picks = append(picks, func(i int) int { return i + shift })
+	}
+	for _, size := range []int{1, 2, 4, 8} {
+		for half := range 2 {
+			picks = append(picks,
+				func(i int) int { return (i/size*2+half)*size + i%size },
+				func(i int) int { return i/size%2*16 + half*8 + i/size/2*size + i%size },
+				func(i int) int { return i/size%2*16 + (i/size&^1+half)*size + i%size })
+		}
+	}
+	for _, pick := range picks {
+		l, r := newLockstep(t, isa.Cell, false, jit.Options{Threshold: 2}), rand.New(rand.NewPCG(1, 2))
+		l.place(start, inst("ai", 3, 3, 16), inst("lqd", 4, 0, 3), inst("lqd", 5, 0x1000, 3),
+			inst("shufb", 6, 4, 5, pattern), inst("shufb", 7, 5, 4, pattern), inst("shufb", 8, 6, 7, pattern), inst("stqd", 8, -0x1000, 3),
+			inst("a", 9, 9, 6), inst("a", 10, 10, 7), inst("shufb", 11, 9, 10, pattern), inst("shufb", 12, 10, 9, pattern), inst("shufb", 13, 4, 9, pattern),
+			inst("stqd", 11, -0x2000, 3), inst("a", 9, 9, 12), inst("a", 10, 10, 13), inst("bra", start))
+		noise, control := make([]byte, 0x2000), make([]byte, 16)
+		for i := range noise {
+			noise[i], control[i%16] = byte(r.Uint32()), byte(pick(i%16))
+		}
+		l.each(func(s *subject) {
+			s.PC, s.Regs[3], s.Regs[pattern] = start, isa.Splat(data), isa.QuadFromBytes(control)
+			copy(s.LS[data:], noise)
+		})
+		l.run(2000)
+		l.settle()
 	}
 }

@@ -38,6 +38,7 @@ func TestVectorInstructions(t *testing.T) {
 		SMAX: {"bhs", "smax" + three}, SMIN: {"bhs", "smin" + three}, URHADD: {"bhs", "urhadd" + three}, UABD: {"bhs", "uabd" + three},
 		CMEQ: {"bhsd", "cmeq" + three}, CMGT: {"bhsd", "cmgt" + three}, CMHI: {"bhsd", "cmhi" + three}, CMTST: {"bhsd", "cmtst" + three},
 		USHL: {"bhsd", "ushl" + three}, SSHL: {"bhsd", "sshl" + three}, UZP1: {"bhsd", "uzp1" + three}, UZP2: {"bhsd", "uzp2" + three},
+		ZIP1: {"bhsd", "zip1" + three}, ZIP2: {"bhsd", "zip2" + three}, TRN1: {"bhsd", "trn1" + three}, TRN2: {"bhsd", "trn2" + three}, EXT: {"b", "ext" + three + ", #3"},
 		FADD: {"sd", "fadd" + three}, FSUB: {"sd", "fsub" + three}, FMUL: {"sd", "fmul" + three},
 		FMLA: {"sd", "fmla" + three}, FMLS: {"sd", "fmls" + three}, FMIN: {"sd", "fmin" + three},
 		FCMEQ: {"sd", "fcmeq" + three}, FCMGT: {"sd", "fcmgt" + three},

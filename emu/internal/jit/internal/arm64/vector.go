@@ -27,6 +27,11 @@ const (
 	SSHL
 	UZP1
 	UZP2
+	ZIP1
+	ZIP2
+	TRN1
+	TRN2
+	EXT
 	FADD
 	FSUB
 	FMUL
@@ -89,6 +94,7 @@ const (
 	leftShift
 	rightShift
 	element // the immediate numbers one
+	window  // the immediate is its first byte
 )
 
 var ops = [NumOps]struct {
@@ -101,6 +107,7 @@ var ops = [NumOps]struct {
 	SMAX: {0x4e206400, integers}, SMIN: {0x4e206c00, integers}, URHADD: {0x6e201400, integers}, UABD: {0x6e207400, integers},
 	CMEQ: {0x6e208c00, integers}, CMGT: {0x4e203400, integers}, CMHI: {0x6e203400, integers}, CMTST: {0x4e208c00, integers},
 	USHL: {0x6e204400, integers}, SSHL: {0x4e204400, integers}, UZP1: {0x4e001800, integers}, UZP2: {0x4e005800, integers},
+	ZIP1: {0x4e003800, integers}, ZIP2: {0x4e007800, integers}, TRN1: {0x4e002800, integers}, TRN2: {0x4e006800, integers}, EXT: {0x6e000000, window},
 	FADD: {0x4e20d400, floats}, FSUB: {0x4ea0d400, floats}, FMUL: {0x6e20dc00, floats},
 	FMLA: {0x4e20cc00, floats}, FMLS: {0x4ea0cc00, floats}, FMIN: {0x4ea0f400, floats},
 	FCMEQ: {0x4e20e400, floats}, FCMGT: {0x6ea0e400, floats},
@@ -136,6 +143,8 @@ func (a *Assembler) Vector(i Inst, to, x, y Reg, imm uint8) {
 		info.bits |= (2*width - uint32(imm)) << 16
 	case element:
 		info.bits |= (2*uint32(imm) + 1) << size << 16
+	case window:
+		info.bits |= uint32(imm) << 11
 	}
 	a.emit(info.bits, to, x, y)
 }

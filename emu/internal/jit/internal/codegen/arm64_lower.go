@@ -42,6 +42,9 @@ var armDirect = [ir.NumOps]struct {
 	ir.TestSingles: {arm64.FCMGT, armS}, ir.TestDoubles: {arm64.FCMGT, armD},
 }
 
+// armOwn returns the operation that stands for an instruction.
+func armOwn(op arm64.Op, size arm64.Size) ir.Op { return ir.NumOps + ir.Op(op.On(size)) }
+
 func armInstruction(op ir.Op) arm64.Inst {
 	if op < ir.NumOps {
 		return armDirect[op].op.On(armDirect[op].size)
@@ -52,7 +55,7 @@ func armInstruction(op ir.Op) arm64.Inst {
 func lowerForARM(b *ir.Builder, o ir.Operation) ir.Value {
 	x, y, z := o.Args[0], o.Args[1], o.Args[2]
 	ownImm := func(op arm64.Op, size arm64.Size, imm uint8, args ...ir.Value) ir.Value {
-		return b.OpImm(ir.NumOps+ir.Op(op.On(size)), imm, args...)
+		return b.OpImm(armOwn(op, size), imm, args...)
 	}
 	own := func(op arm64.Op, size arm64.Size, args ...ir.Value) ir.Value { return ownImm(op, size, 0, args...) }
 	upper := func(v ir.Value) ir.Value { return b.ShiftWords(ir.Sar, v, 16) }
@@ -65,6 +68,9 @@ func lowerForARM(b *ir.Builder, o ir.Operation) ir.Value {
 		return 0
 	case ir.LookupTwo:
 		control, _ := b.Constant(y)
+		if v := permuteForARM(b, x, z, ir.BytesOf(control)); v != 0 {
+			return v
+		}
 		return own(arm64.TBX, armB, b.Shuffle(x, ir.BytesOf(control).Part(0)), z, b.Const(ir.BytesOf(control).Part(1).Quad()))
 	case ir.KeepIfBits:
 		return b.Op(ir.AndBits, x, own(arm64.CMTST, armS, x, y))
