@@ -32,6 +32,14 @@ func Sample(t testing.TB) {
 	}
 }
 
+// Quota returns how many of n random trials to make: a quarter, rounded down, unless CI=true.
+func Quota(n uint64) uint64 {
+	if InCI() {
+		return n
+	}
+	return n / 4
+}
+
 // Root returns the module's folder, joined with a slash-separated path in it.
 func Root(t testing.TB, path string) string {
 	t.Helper()

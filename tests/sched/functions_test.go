@@ -12,10 +12,11 @@ import (
 	"github.com/spukit/spukit"
 	"github.com/spukit/spukit/asm/sched"
 	"github.com/spukit/spukit/elf"
+	"github.com/spukit/spukit/internal/testenv"
 	"github.com/spukit/spukit/isa"
 )
 
-var functions = flag.Uint64("functions", 200, "how many random functions to try")
+var functions = flag.Uint64("functions", testenv.Quota(200), "how many random functions to try")
 
 // A piece of a random function is some text round other pieces. Any piece can be left out, which is how a failure is shrunk.
 type piece struct {

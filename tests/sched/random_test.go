@@ -20,7 +20,7 @@ import (
 var (
 	update    = flag.Bool("update", false, "rewrite the table in the manual")
 	firstSeed = flag.Uint64("first", 0, "the first seed of the random programs")
-	seeds     = flag.Uint64("seeds", 30, "how many random programs of each kind to try")
+	seeds     = flag.Uint64("seeds", testenv.Quota(30), "how many random programs of each kind to try")
 )
 
 func schedule(t testing.TB, name string, text []byte, options sched.Options) *sched.Result {

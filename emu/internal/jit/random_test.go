@@ -9,12 +9,13 @@ import (
 
 	"github.com/spukit/spukit/emu/internal/jit"
 	"github.com/spukit/spukit/emu/internal/spu"
+	"github.com/spukit/spukit/internal/testenv"
 	"github.com/spukit/spukit/isa"
 	"github.com/spukit/spukit/pipeline"
 )
 
 var (
-	programs  = flag.Uint64("programs", 120, "how many random programs to run")
+	programs  = flag.Uint64("programs", testenv.Quota(120), "how many random programs to run")
 	firstSeed = flag.Uint64("seed", 0, "of the first random program")
 )
 

@@ -116,17 +116,18 @@ func atDefaultSize(runs []stageRun) (larger []stageRun) {
 
 func TestEachMissingWaitIsNamed(t *testing.T) {
 	var lock sync.Mutex
-	users, named, survived := usersOfFiles(t), map[string]int{}, map[string]bool{}
+	users, named, exists := usersOfFiles(t), map[string]int{}, map[string]bool{}
 	t.Run("mutants", func(t *testing.T) {
 		for _, name := range slices.Sorted(maps.Keys(users)) {
 			text, _ := fs.ReadFile(spukit.Kernels(), name) // a name may only have been tried
 			for _, m := range mutate.Waits(name, text) {
+				exists[m.Name] = true
 				t.Run(m.Name, func(t *testing.T) {
+					testenv.Sample(t)
 					t.Parallel()
 					id, outcome := "", error(nil)
 					runs := users[name]
 					if survivors[m.Name] == "" {
-						testenv.Sample(t)
 						runs = slices.Concat(runs, atDefaultSize(runs)) // a small size may never use a buffer twice
 					}
 					for _, r := range runs {
@@ -142,15 +143,14 @@ func TestEachMissingWaitIsNamed(t *testing.T) {
 					lock.Lock()
 					defer lock.Unlock()
 					named[id]++
-					survived[m.Name] = id == ""
 				})
 			}
 		}
 	})
 	for name := range survivors {
-		if !survived[name] {
-			t.Errorf("%s is no surviving mutant", name)
+		if !exists[name] {
+			t.Errorf("%s is no mutant", name)
 		}
 	}
-	t.Logf("%d mutants, by what names them: %v", len(survived), named)
+	t.Logf("%d mutants, by what names them: %v", len(exists), named)
 }

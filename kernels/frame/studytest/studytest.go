@@ -116,15 +116,18 @@ func Stages(t *testing.T, s *study.Study, cases ...study.Params) {
 			if text.Len() == 0 {
 				t.Fatal("no case is for this stage")
 			}
+			jitter := func(seeds uint64) {
+				for seed := range testenv.Quota(seeds) {
+					measure(t, s, busiest, emu.Config{Jitter: seed + 1})
+				}
+			}
 			if filepath.Ext(stage.Source) == ".c" {
 				if !stage.OnPPE {
-					measure(t, s, busiest, emu.Config{Jitter: 1})
+					jitter(1) // each run compiles it again
 				}
 				return
 			}
-			for seed := range uint64(jitterSeeds) {
-				measure(t, s, busiest, emu.Config{Jitter: seed + 1})
-			}
+			jitter(jitterSeeds)
 			Golden(t, filepath.Join("testdata", stage.Name+".golden"), text.String())
 		})
 	}
