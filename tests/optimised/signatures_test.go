@@ -150,7 +150,9 @@ func (w *signatureWriter) program() (callers, callees string) {
 
 // sample nests structs and unions to a depth.
 func (w *signatureWriter) sample(depth int) sample {
-	scalar := func(typ string, value any) sample { return sample{typ, []part{{"", fmt.Sprintf("(%s)%v", typ, value)}}} }
+	scalar := func(typ string, value any) sample {
+		return sample{typ, []part{{"", fmt.Sprintf("(%s)%v", typ, value)}}}
+	}
 	switch n := w.IntN(10); {
 	case n < 3 && depth > 0:
 		return w.record(depth - 1)
