@@ -3,7 +3,6 @@ package optimised
 import (
 	"flag"
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -16,7 +15,7 @@ var loopCount = flag.Int("loops", 8, "how many programs of random loops to run")
 // alignments and overlaps.
 func TestRandomLoops(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*loopCount; seed++ {
-		source := loopWriter{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}.program()
+		source := loopWriter{dice: newDice(seed)}.program()
 		var printed [2]string
 		for n, level := range []string{"-O0", "-O3"} {
 			var err error
@@ -54,11 +53,9 @@ static void try(unsigned (*loop)(void *, void *, void *, int, int))
 `
 
 type loopWriter struct {
-	*rand.Rand
+	dice
 	floats bool
 }
-
-func (w loopWriter) oneOf(choices ...string) string { return choices[w.IntN(len(choices))] }
 
 func (w loopWriter) program() string {
 	text, calls := "#include <stdio.h>\nunsigned memory[1536] __attribute__((aligned(16)));\n", ""

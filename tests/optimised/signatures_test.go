@@ -3,7 +3,6 @@ package optimised
 import (
 	"flag"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,7 +19,7 @@ var signatureCount = flag.Int("signatures", 3, "how many programs of functions w
 // the values that they expect as constants, and print the name of any that did not arrive.
 func TestRandomSignatures(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*signatureCount; seed++ {
-		w := signatureWriter{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
+		w := signatureWriter{dice: newDice(seed)}
 		callers, callees := w.program()
 		calling, called := translations(t, "callers", callers), translations(t, "callees", callees)
 		for from, caller := range calling {
@@ -109,7 +108,7 @@ func (s sample) promoted() string {
 }
 
 type signatureWriter struct {
-	*rand.Rand
+	dice
 	types []string
 }
 
@@ -157,18 +156,17 @@ func (w *signatureWriter) sample(depth int) sample {
 	case n < 3 && depth > 0:
 		return w.record(depth - 1)
 	case n < 4:
-		return sample{[]string{"ints", "floats", "bytes"}[w.IntN(3)], []part{{"[0]", fmt.Sprint(w.IntN(256))}, {"[3]", fmt.Sprint(w.IntN(256))}}}
+		return sample{w.oneOf("ints", "floats", "bytes"), []part{{"[0]", fmt.Sprint(w.IntN(256))}, {"[3]", fmt.Sprint(w.IntN(256))}}}
 	case n < 6:
-		return scalar([]string{"float", "double", "long double", "_Complex float", "_Complex double"}[w.IntN(5)], float32(w.IntN(1<<12))/4)
+		return scalar(w.oneOf("float", "double", "long double", "_Complex float", "_Complex double"), float32(w.IntN(1<<12))/4)
 	case n < 7:
 		return scalar("void *", w.IntN(1<<18))
 	}
-	integers := []string{"_Bool", "signed char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long long"}
-	return scalar(integers[w.IntN(len(integers))], fmt.Sprint(w.Uint64(), "ull"))
+	return scalar(w.oneOf("_Bool", "signed char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long long"), fmt.Sprint(w.Uint64(), "ull"))
 }
 
 func (w *signatureWriter) record(depth int) (s sample) {
-	kind, members := []string{"struct", "struct", "struct", "union"}[w.IntN(4)], ""
+	kind, members := w.oneOf("struct", "struct", "struct", "union"), ""
 	for i := range 1 + w.IntN(4) {
 		if kind == "union" {
 			s.parts = nil // it holds its last member

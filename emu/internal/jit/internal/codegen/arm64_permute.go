@@ -14,6 +14,7 @@ func permuteForARM(b *ir.Builder, x, y ir.Value, control ir.Bytes) ir.Value {
 		return v
 	}
 	// What has just been loaded is in the opposite order. The reversal afterwards merges with the next shuffle or a store.
+	// Builder.Reverse would merge it into this shuffle again, and come back here.
 	if v := permuted(b, x, y, ir.Each(func(i int) int { return int(control[15-i]) })); v != 0 {
 		return b.Op(ir.Lookup, v, b.Const(ir.Each(func(i int) int { return 15 - i }).Quad()))
 	}
